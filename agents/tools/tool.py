@@ -1,0 +1,44 @@
+"""What a tool is: the contract between the agent's loop and each thing that it can do."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from pydantic import BaseModel
+
+from providers.exchange import Result
+from sandboxes.client import Sandbox
+
+Arguments = TypeVar("Arguments", bound=BaseModel)
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """One use of a tool. After a crash the tool is run again with an equal `Call`."""
+
+    id: str  # Ours, unique for ever: providers' ids repeat.
+    sandbox: Sandbox
+    boot: str  # The sandbox's boot id when the call was recorded as started.
+    max_characters: int  # How much of a result the model's window has room for.
+
+
+@dataclass(frozen=True, slots=True)
+class Proposal:
+    """What an approval card shows."""
+
+    action: str  # "Run a command"
+    target: str  # The command or the path.
+    risk: str  # One sentence.
+    diff: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Tool(Generic[Arguments]):
+    name: str
+    description: str
+    arguments: type[Arguments]
+    run: Callable[[Call, Arguments], Awaitable[Result]]
+    # A tool that changes something says what; one that only reads has no proposal.
+    propose: Callable[[Sandbox, Arguments], Awaitable[Proposal]] | None = None
+    # Ends a call that is under way, and returns what it had done.
+    stop: Callable[[Call], Awaitable[Result]] | None = None

@@ -1,0 +1,97 @@
+"""The REST conventions that every endpoint shares: JSON, errors and paging."""
+
+import logging
+from typing import IO, Any
+
+import orjson
+from django.core.exceptions import RequestDataTooBig
+from django.http import Http404
+from rest_framework import exceptions, pagination, parsers, renderers, serializers, views
+from rest_framework.response import Response
+
+from core.database import OUTAGES
+from core.errors import RefusalError
+from core.text import storable_json
+
+logger = logging.getLogger(__name__)
+
+MAX_BODY_BYTES = 4 * 1024 * 1024
+NOT_FOUND = RefusalError("not_found", "There is no such thing, or you may not see it.", status=404)
+TOO_LARGE = RefusalError(
+    "too_large", f"The request is over {MAX_BODY_BYTES >> 20} MB. Send less.", status=413
+)
+UNAVAILABLE = RefusalError(
+    "unavailable", "The database is not answering. Try again in a moment.", status=503
+)
+
+
+def to_json(value: Any) -> bytes:
+    return orjson.dumps(value, default=str, option=orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS)
+
+
+class JSONRenderer(renderers.JSONRenderer):
+    def render(self, data: Any, *_: Any, **__: Any) -> bytes:
+        return b"" if data is None else to_json(data)
+
+
+class JSONParser(parsers.JSONParser):
+    def parse(self, stream: IO[Any], *args: Any, **kwargs: Any) -> Any:
+        try:
+            return storable_json(super().parse(stream, *args, **kwargs))
+        except RecursionError:
+            raise exceptions.ParseError("The JSON is nested too deeply.") from None
+
+
+class Pagination(pagination.CursorPagination):
+    """Pages in the order that the view gave its queryset."""
+
+    page_size = 50
+
+    def get_ordering(self, request: Any, queryset: Any, view: Any) -> tuple[str, ...]:
+        return tuple(queryset.query.order_by)
+
+
+class ErrorSerializer(serializers.Serializer[None]):
+    code = serializers.CharField(help_text="Stable, for programs.")
+    message = serializers.CharField(help_text="A sentence that a person can act on.")
+
+
+def as_refusal(error: Exception) -> RefusalError | None:
+    """Return what a client is told about `error`, or None if it is a fault of ours."""
+    match error:
+        case RefusalError():
+            return error
+        case Http404() | exceptions.NotFound():
+            return NOT_FOUND
+        case RequestDataTooBig():
+            return TOO_LARGE
+        case exceptions.ValidationError():
+            return RefusalError("invalid", " ".join(_sentences(error.detail)))
+        case exceptions.APIException():
+            return RefusalError(error.default_code, str(error.detail), status=error.status_code)
+    if isinstance(error, OUTAGES):
+        logger.warning("The database is unavailable: %s", error)
+        return UNAVAILABLE
+    return None
+
+
+def error_body(refusal: RefusalError) -> dict[str, str]:
+    return {"code": refusal.code, "message": refusal.message}
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if (refusal := as_refusal(error)) is None:
+        return None
+    # DRF's own answer carries headers such as WWW-Authenticate and Retry-After.
+    response = views.exception_handler(error, context) or Response(status=refusal.status)
+    response.data = error_body(refusal)
+    return response
+
+
+def _sentences(detail: Any, field: str = "") -> list[str]:
+    if isinstance(detail, dict):
+        paths = {key: "" if key == "non_field_errors" else f"{key}: " for key in detail}
+        return [line for key in detail for line in _sentences(detail[key], field + paths[key])]
+    if isinstance(detail, list):
+        return [line for item in detail for line in _sentences(item, field)]
+    return [f"{field}{detail}"]

@@ -1,0 +1,9 @@
+"""The one way that a rule says no."""
+
+
+class RefusalError(Exception):
+    """An action was refused, with a stable code and a sentence that a person can act on."""
+
+    def __init__(self, code: str, message: str, *, status: int = 400) -> None:
+        super().__init__(message)
+        self.code, self.message, self.status = code, message, status

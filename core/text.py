@@ -1,0 +1,26 @@
+"""Makes any string fit for PostgreSQL, JSON and a provider."""
+
+from typing import Any
+
+
+def storable(text: str) -> str:
+    """Replace each NUL and lone surrogate with a visible sign of the same UTF-16 length."""
+    if not text.isascii():
+        text = text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return text.replace("\0", "\N{SYMBOL FOR NULL}")
+
+
+def storable_json(value: Any) -> Any:
+    """Apply `storable` to every string in a decoded JSON value."""
+    if isinstance(value, str):
+        return storable(value)
+    if isinstance(value, list):
+        return [storable_json(item) for item in value]
+    if isinstance(value, dict):
+        return {storable(key): storable_json(item) for key, item in value.items()}
+    return value
+
+
+def utf16_length(text: str) -> int:
+    """Return the length as a browser counts it."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2

@@ -1,0 +1,7 @@
+#!/usr/bin/env python
+"""CubePlex's command line."""
+
+from cubeplex.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,47 @@
+"""Finds the model that a name means, and the providers that can serve it now."""
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from core.errors import RefusalError
+from providers.exchange import Endpoint
+from providers.models import Model, Route
+
+
+def usable_models() -> QuerySet[Model]:
+    """Return the models that people can pick, the default first."""
+    served = Route.objects.filter(model=OuterRef("pk"), provider__enabled=True)
+    return Model.objects.filter(Exists(served)).order_by("-default", "created_at")
+
+
+def choose_model(*, asked: str = "", last_used: str = "") -> str:
+    """Return the name of the model for a message: the one asked for, the last one, the default."""
+    names = list(usable_models().values_list("name", flat=True))
+    if not names:
+        message = "No model is set up yet. A site admin can add one under Settings, Models."
+        raise RefusalError("no_model", message, status=409)
+    if asked and asked not in names:
+        raise RefusalError("unknown_model", f"There is no model “{asked}”. Pick another.")
+    return asked or (last_used if last_used in names else names[0])
+
+
+def endpoints(model: str) -> list[Endpoint]:
+    """Return where `model` can be called, in the order to try."""
+    routes = Route.objects.filter(model__name=model, provider__enabled=True)
+    return [endpoint(route) for route in routes.select_related("model", "provider")]
+
+
+def endpoint(route: Route) -> Endpoint:
+    provider, model = route.provider, route.model
+    return Endpoint(
+        provider_id=str(provider.pk),
+        provider=provider.name,
+        kind=provider.kind,
+        dialect=provider.dialect,
+        base_url=provider.base_url,
+        api_key=provider.api_key,
+        model=route.name,
+        window=model.window,
+        input_price=model.input_price,
+        cached_price=model.cached_price,
+        output_price=model.output_price,
+    )

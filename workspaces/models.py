@@ -1,0 +1,112 @@
+"""People, their workspaces, and the tokens that programs act through."""
+
+from uuid import uuid4
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.db.models.functions import Lower
+
+
+class Permissions(models.TextChoices):
+    """How freely the agent may act, from least to most."""
+
+    READ_ONLY = "read_only", "Read only"
+    ASK = "ask"
+    AUTO = "auto"
+
+
+class User(AbstractBaseUser):
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    email = models.EmailField(unique=True)
+    name = models.CharField(max_length=100)
+    site_admin = models.BooleanField(default=False)
+    is_active = models.BooleanField("active", default=True)
+    time_zone = models.CharField(max_length=64, default="UTC")
+    show_tokens = models.BooleanField(default=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = BaseUserManager["User"]()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    class Meta:
+        verbose_name = "person"
+        verbose_name_plural = "people"
+        constraints = [
+            models.CheckConstraint(name="email_in_lower_case", condition=models.Q(email=Lower("email")))
+        ]
+
+    # Django admin's questions all have one answer: it is for site admins.
+    @property
+    def is_staff(self) -> bool:
+        return self.is_active and self.site_admin
+
+    def has_perm(self, *_: object) -> bool:
+        return self.is_staff
+
+    def has_module_perms(self, *_: object) -> bool:
+        return self.is_staff
+
+
+class Workspace(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    name = models.CharField(max_length=100)
+    max_permissions = models.CharField(choices=Permissions, default=Permissions.AUTO)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def allowed_permissions(self) -> list[str]:
+        return Permissions.values[: Permissions.values.index(self.max_permissions) + 1]
+
+    def cap(self, permissions: str) -> str:
+        return permissions if permissions in self.allowed_permissions else self.max_permissions
+
+
+class Member(models.Model):
+    class Role(models.TextChoices):
+        OWNER = "owner"
+        ADMIN = "admin"
+        MEMBER = "member"
+
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(choices=Role, default=Role.MEMBER)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="member_once", fields=["workspace", "user"])]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.workspace}"
+
+
+class Token(models.Model):
+    """An API token. Only its digest is kept, so it is shown once."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(unique=True, editable=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class IdempotencyKey(models.Model):
+    """The answer to a creating call, kept so that a repeat of the call gets it again."""
+
+    user = models.ForeignKey(User, models.CASCADE, db_index=False)
+    key = models.CharField(max_length=255)
+    fingerprint = models.CharField()
+    status = models.PositiveSmallIntegerField(null=True)
+    body = models.BinaryField(default=b"")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="key_once", fields=["user", "key"])]
+
+    def __str__(self) -> str:
+        return self.key
