@@ -36,6 +36,9 @@ class User(AbstractBaseUser):
             models.CheckConstraint(name="email_in_lower_case", condition=models.Q(email=Lower("email")))
         ]
 
+    def clean(self) -> None:
+        self.email = self.email.lower()
+
     # Django admin's questions all have one answer: it is for site admins.
     @property
     def is_staff(self) -> bool:

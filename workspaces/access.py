@@ -1,0 +1,30 @@
+"""Who may see and change what at the level of sites and workspaces."""
+
+from typing import cast
+
+from django.db.models import F, QuerySet
+from rest_framework.permissions import BasePermission
+from rest_framework.request import Request
+from rest_framework.views import APIView
+
+from workspaces.models import Member, User, Workspace
+
+MANAGERS = (Member.Role.OWNER, Member.Role.ADMIN)
+
+
+def person(request: Request) -> User:
+    """Return who is asking. Anonymous requests never reach a view."""
+    return cast(User, request.user)
+
+
+def workspaces_of(user: User) -> QuerySet[Workspace]:
+    """Return the person's workspaces, oldest first, each with their `role` in it."""
+    theirs = Workspace.objects.filter(members__user=user).annotate(role=F("members__role"))
+    return theirs.order_by("created_at")
+
+
+class IsSiteAdmin(BasePermission):
+    message = "Only a site admin can do this."
+
+    def has_permission(self, request: Request, view: APIView) -> bool:
+        return request.user.is_staff

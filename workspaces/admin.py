@@ -1,0 +1,56 @@
+"""People, workspaces and tokens in Django admin."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import AdminUserCreationForm
+from django.contrib.auth.models import Group
+from django.http import HttpRequest
+
+from workspaces.models import Member, Token, User, Workspace
+
+admin.site.unregister(Group)
+
+
+class MemberInline(admin.TabularInline[Member, Any]):
+    model = Member
+    autocomplete_fields = ["user", "workspace"]
+    extra = 1
+
+
+class PersonCreationForm(AdminUserCreationForm[User]):
+    class Meta:
+        model = User
+        fields = ["email", "name"]
+
+
+@admin.register(User)
+class PersonAdmin(auth_admin.UserAdmin[Any]):
+    add_form = PersonCreationForm
+    add_fieldsets = [(None, {"fields": ["email", "name", "password1", "password2"]})]
+    fieldsets = [(None, {"fields": ["email", "name", "password", "site_admin", "is_active"]})]
+    filter_horizontal = []
+    inlines = [MemberInline]
+    list_display = ["email", "name", "site_admin", "is_active", "last_login"]
+    list_filter = ["site_admin", "is_active"]
+    ordering = ["email"]
+    search_fields = ["email", "name"]
+
+
+@admin.register(Workspace)
+class WorkspaceAdmin(admin.ModelAdmin[Workspace]):
+    inlines = [MemberInline]
+    list_display = ["name", "max_permissions", "created_at"]
+    ordering = ["name"]
+    search_fields = ["name"]
+
+
+@admin.register(Token)
+class TokenAdmin(admin.ModelAdmin[Token]):
+    list_display = ["name", "user", "created_at"]
+    readonly_fields = ["user"]
+    search_fields = ["name", "user__email"]
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False

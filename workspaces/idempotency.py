@@ -1,0 +1,60 @@
+"""Makes a creating call safe to repeat with the same `Idempotency-Key`."""
+
+import hashlib
+from collections.abc import Callable
+from datetime import timedelta
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+import orjson
+from django.db import IntegrityError, transaction
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api import to_json
+from core.errors import RefusalError
+from workspaces.access import person
+from workspaces.models import IdempotencyKey
+
+LIFETIME = timedelta(days=1)
+HEADER = OpenApiParameter(
+    "Idempotency-Key",
+    location=OpenApiParameter.HEADER,
+    description="Repeating the call with this key, within a day, gives the first answer again.",
+)
+Handler = TypeVar("Handler", bound=Callable[..., Response])
+
+
+def idempotent(handler: Handler) -> Handler:
+    """Store the handler's answer in the same transaction as its work. A refusal is not stored."""
+
+    @wraps(handler)
+    def once(view: Any, request: Request, *args: Any, **kwargs: Any) -> Response:
+        if not (key := request.headers.get(HEADER.name)):
+            return handler(view, request, *args, **kwargs)
+        if len(key) > 255 or not key.isprintable():
+            raise RefusalError("invalid", "An Idempotency-Key is up to 255 printable characters.")
+        fingerprint = hashlib.sha256(to_json([request.path, request.data])).hexdigest()
+        record = IdempotencyKey(user=person(request), key=key, fingerprint=fingerprint)
+        try:
+            with transaction.atomic():
+                record.save()  # A twin request waits here, on the unique index, for our commit.
+                response = handler(view, request, *args, **kwargs)
+                record.status, record.body = response.status_code, to_json(response.data)
+                record.save(update_fields=["status", "body"])
+        except IntegrityError:
+            if record.pk is not None:
+                raise
+            return _replay(record)
+        return response
+
+    return cast(Handler, extend_schema(parameters=[HEADER])(once))
+
+
+def _replay(repeat: IdempotencyKey) -> Response:
+    first = IdempotencyKey.objects.get(user=repeat.user, key=repeat.key)
+    if first.fingerprint != repeat.fingerprint:
+        message = "This Idempotency-Key was used for a different request. Send a new key."
+        raise RefusalError("key_reused", message, status=422)
+    return Response(orjson.loads(first.body), status=first.status)
