@@ -2,9 +2,12 @@
 
 from uuid import uuid4
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
 from core.encryption import EncryptedTextField
+
+MIN_WINDOW, MAX_WINDOW = 512, 100_000_000
 
 
 class Effort(models.TextChoices):
@@ -46,7 +49,12 @@ class Provider(models.Model):
 
 
 def _price() -> "models.FloatField[float | None, float | None]":
-    return models.FloatField(null=True, blank=True, help_text="US dollars a million tokens.")
+    return models.FloatField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(0), MaxValueValidator(1_000_000)],
+        help_text="US dollars a million tokens. Empty means the published price, if one is known.",
+    )
 
 
 class Model(models.Model):
@@ -55,7 +63,10 @@ class Model(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     name = models.CharField(max_length=200, unique=True)
     label = models.CharField(max_length=200)
-    window = models.PositiveIntegerField(help_text="Tokens that the model can hold.")
+    window = models.PositiveIntegerField(
+        validators=[MinValueValidator(MIN_WINDOW), MaxValueValidator(MAX_WINDOW)],
+        help_text="Tokens that the model can hold.",
+    )
     default = models.BooleanField(default=False)
     input_price = _price()
     cached_price = _price()
@@ -87,6 +98,38 @@ class Route(models.Model):
 
     def __str__(self) -> str:
         return f"{self.name} at {self.provider}"
+
+
+class LocalModel(models.Model):
+    """The model that this server runs itself, on llama.cpp. There is at most one."""
+
+    class Status(models.TextChoices):
+        INSTALLING = "installing"
+        DOWNLOADING = "downloading"
+        LOADING = "loading"
+        READY = "ready"
+        STOPPED = "stopped"
+        FAILED = "failed"
+
+    UNDER_WAY = (Status.INSTALLING, Status.DOWNLOADING, Status.LOADING)
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    repo = models.CharField(max_length=200, blank=True, help_text="On the model hub.")
+    file = models.CharField(max_length=1000, help_text="In the repo, or else a path on the server.")
+    status = models.CharField(choices=Status)
+    done_bytes = models.PositiveBigIntegerField(default=0)
+    total_bytes = models.PositiveBigIntegerField(default=0)
+    error = models.TextField(blank=True)
+    provider = models.OneToOneField(Provider, models.SET_NULL, null=True, related_name="local")
+    # A set-up writes only while the row bears its attempt, and renews the lease as it goes.
+    attempt = models.UUIDField(default=uuid4)
+    leased_until = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(name="one_local_model", condition=models.Q(id=1))]
+
+    def __str__(self) -> str:
+        return self.file
 
 
 class Usage(models.Model):

@@ -1,0 +1,1 @@
+"""The REST calls for models, providers and the local model."""
