@@ -1,0 +1,4 @@
+/** Starts the app. */
+
+import "./styles/base.css";
+import "./ui/ui.css";

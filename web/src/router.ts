@@ -1,0 +1,39 @@
+/** The address bar as a signal. Plain links to the app's own pages are followed without a load. */
+
+import { computed, signal } from "@preact/signals";
+
+export type Route = { page: "workspace" | "conversation" | "settings"; id: string };
+
+const PAGES: Record<string, Route["page"]> = {
+  w: "workspace",
+  c: "conversation",
+  settings: "settings",
+};
+const path = signal(location.pathname);
+
+function parse(pathname: string): Route | null {
+  const [, prefix, id = ""] = pathname.split("/");
+  const page = prefix ? PAGES[prefix] : "workspace";
+  return page ? { page, id } : null;
+}
+
+export const route = computed<Route>(() => parse(path.value) ?? { page: "workspace", id: "" });
+
+export function navigate(to: string, { replace = false } = {}): void {
+  const stays = replace || to === location.pathname + location.search;
+  history[stays ? "replaceState" : "pushState"](null, "", to);
+  path.value = location.pathname;
+}
+
+addEventListener("popstate", () => {
+  path.value = location.pathname;
+});
+
+addEventListener("click", (event) => {
+  const link = (event.target as Element).closest("a");
+  if (!link || link.target || link.origin !== location.origin || !parse(link.pathname)) return;
+  if (event.defaultPrevented || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey)
+    return;
+  event.preventDefault();
+  navigate(link.pathname + link.search);
+});

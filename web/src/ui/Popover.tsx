@@ -1,0 +1,65 @@
+/** A button that opens a floating panel. The browser closes it on Esc or a click outside. */
+
+import { autoUpdate, computePosition, flip, offset, type Placement, shift } from "@floating-ui/dom";
+import type { ComponentChildren } from "preact";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { Button, type ButtonProps } from "./Button";
+
+export type PopoverProps = {
+  /** Names the panel. */
+  label: string;
+  trigger: ButtonProps;
+  placement?: Placement;
+  children: ComponentChildren;
+};
+
+function keepBeside(anchor: Element, panel: HTMLElement, placement: Placement): () => void {
+  const middleware = [offset(6), flip(), shift({ padding: 8 })];
+  return autoUpdate(anchor, panel, async () => {
+    const { x, y } = await computePosition(anchor, panel, {
+      placement,
+      middleware,
+      strategy: "fixed",
+    });
+    Object.assign(panel.style, { left: `${x}px`, top: `${y}px` });
+  });
+}
+
+export function Popover({
+  label,
+  trigger,
+  placement = "bottom-start",
+  role = "dialog",
+  children,
+}: PopoverProps & { role?: "dialog" | "menu" }) {
+  const id = useId();
+  const panel = useRef<HTMLDivElement>(null);
+  const [open, setOpen] = useState(false);
+
+  useLayoutEffect(() => {
+    const anchor = panel.current?.previousElementSibling;
+    if (open && anchor && panel.current) return keepBeside(anchor, panel.current, placement);
+  }, [open, placement]);
+
+  return (
+    <>
+      <Button
+        variant="ghost"
+        popovertarget={id}
+        aria-haspopup={role}
+        aria-expanded={open}
+        {...trigger}
+      />
+      <div
+        ref={panel}
+        id={id}
+        class="popover"
+        popover="auto"
+        onBeforeToggle={(event) => setOpen(event.newState === "open")}
+        {...{ role, "aria-label": label }}
+      >
+        {open && children}
+      </div>
+    </>
+  );
+}
