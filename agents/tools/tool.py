@@ -2,11 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from functools import cache
+from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
-from providers.exchange import Result
+from providers.exchange import Result, ToolSpec
 from sandboxes.client import Sandbox
 
 Arguments = TypeVar("Arguments", bound=BaseModel)
@@ -42,3 +43,18 @@ class Tool(Generic[Arguments]):
     propose: Callable[[Sandbox, Arguments], Awaitable[Proposal]] | None = None
     # Ends a call that is under way, and returns what it had done.
     stop: Callable[[Call], Awaitable[Result]] | None = None
+
+    @property
+    def spec(self) -> ToolSpec:
+        return ToolSpec(self.name, self.description, _schema(self.arguments))
+
+
+@cache
+def _schema(arguments: type[BaseModel]) -> dict[str, Any]:
+    """Return the JSON schema without the titles, which would be paid for in every request."""
+    schema = arguments.model_json_schema()
+    properties = {
+        name: {key: value for key, value in field.items() if key != "title"}
+        for name, field in schema["properties"].items()
+    }
+    return {"type": "object", "properties": properties, "required": schema.get("required", [])}

@@ -1,0 +1,9 @@
+"""The agent's tools. Their order is fixed, because providers cache the prompt that lists them."""
+
+from typing import Any
+
+from agents.tools import bash, edit, glob, grep, read, write
+from agents.tools.tool import Tool
+
+_ALL: list[Tool[Any]] = [bash.TOOL, read.TOOL, write.TOOL, edit.TOOL, glob.TOOL, grep.TOOL]
+TOOLS = {tool.name: tool for tool in _ALL}

@@ -1,0 +1,78 @@
+"""The tool that runs a command."""
+
+import re
+import signal
+
+from pydantic import Field
+
+from agents.tools.arguments import SystemText, ToolArguments
+from agents.tools.results import NOT_BEGUN, fitted, room
+from agents.tools.tool import Call, Proposal, Tool
+from core.text import storable
+from providers.exchange import Result
+from sandboxes.client import Sandbox
+from sandboxes.supervisor.protocol import Finished
+
+DESCRIPTION = """\
+Run a bash command in your Linux sandbox and get its output (stdout and stderr together).
+Each call is a fresh shell in /workspace: files persist, but `cd` and variables do not. \
+There is no stdin, terminal, network or root. Python, pip, Node, git, curl and rg are installed.
+Long output is cut to its start and end and saved to a file, so do not pipe to head or tail. \
+For reading, changing and finding files, prefer the other tools."""
+
+MAX_SECONDS = 3600
+TERMINAL_CODES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+SIGNALS = {128 + number: number.name for number in signal.Signals}
+ENDINGS = {
+    "timed_out": "[Timed out and was killed. If it needs longer, set a larger `timeout`.]",
+    "stopped": "[Stopped before it finished.]",
+    "killed": "[Killed by a signal from inside the sandbox, or for lack of memory.]",
+}
+
+
+class Arguments(ToolArguments):
+    command: SystemText = Field(min_length=1)
+    timeout: int = Field(120, gt=0, description=f"Seconds, up to {MAX_SECONDS}.")
+
+
+@fitted
+async def run(call: Call, arguments: Arguments) -> Result:
+    # Models that think in milliseconds ask for days; they get the most that is allowed.
+    timeout = min(arguments.timeout, MAX_SECONDS)
+    finished = await call.sandbox.run(
+        call.id, call.boot, arguments.command, timeout=timeout, room=room(call)
+    )
+    return _result(finished)
+
+
+@fitted
+async def stop(call: Call) -> Result:
+    finished = await call.sandbox.stop(call.id, call.boot, room=room(call))
+    return _result(finished) if finished else NOT_BEGUN
+
+
+async def propose(sandbox: Sandbox, arguments: Arguments) -> Proposal:
+    risk = "It can read, change or delete any file in this sandbox."
+    return Proposal("Run a command", storable(arguments.command.strip()), risk)
+
+
+def _result(finished: Finished) -> Result:
+    output = finished["head"]
+    if finished["omitted"]:
+        output += (
+            f"\n[… {finished['omitted']:,} bytes left out. "
+            f"Use read or grep on {finished['log']} to see them. …]\n{finished['tail']}"
+        )
+    output = TERMINAL_CODES.sub("", output).rstrip()
+    if finished["code"] == 0:
+        return Result(output or "[No output]")
+    return Result(f"{output}\n{_ending(finished)}" if output else _ending(finished), failed=True)
+
+
+def _ending(finished: Finished) -> str:
+    if (code := finished["code"]) is None:
+        return ENDINGS[finished["ending"]]
+    return f"[Exit code {code}: {SIGNALS[code]}]" if code in SIGNALS else f"[Exit code {code}]"
+
+
+TOOL = Tool("bash", DESCRIPTION, Arguments, run, propose, stop)

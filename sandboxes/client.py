@@ -1,0 +1,140 @@
+"""How web and worker processes use a sandbox, by way of the sandbox host."""
+
+import asyncio
+import hashlib
+import time
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any, cast
+from uuid import UUID
+
+from core import home
+from sandboxes.supervisor.protocol import (
+    MAX_MESSAGE_BYTES,
+    Changed,
+    Finished,
+    Found,
+    Message,
+    Page,
+    RefusedError,
+    decode,
+    encode,
+)
+
+HOST_SOCKET = home.SOCKETS / "sandboxd.sock"
+PATIENCE_SECONDS = 15.0
+REPLY_SECONDS = 60
+WAKE_SECONDS = 600  # The first wake may have to download the toolbox.
+NO_HOST = "The sandbox host is not answering. Check that CubePlex is running, then try again."
+
+
+class SandboxRestartedError(Exception):
+    """The sandbox has restarted, so what became of an earlier operation cannot be known."""
+
+
+class SandboxUnavailableError(Exception):
+    """No sandbox can be reached. The message is a sentence for people."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sandbox:
+    """A handle on the sandbox whose key is this UUID. It holds no connection.
+
+    An operation that changes something takes an `id` and a `boot` from `wake`. It happens at most
+    once: asking again waits for the first. `room` bounds the characters that come back.
+    """
+
+    key: str
+
+    def __post_init__(self) -> None:
+        UUID(self.key)
+
+    async def wake(self) -> str:
+        """Start the sandbox if it is paused or new, and return its boot id."""
+        return cast(str, await self._ask("wake", WAKE_SECONDS))
+
+    async def restart(self) -> str:
+        """End every process in the sandbox, keep its files, and return its new boot id."""
+        await self._ask("pause")
+        return await self.wake()
+
+    async def run(self, id: str, boot: str, command: str, *, timeout: float, room: int) -> Finished:
+        """Run a bash command. Cancelling this leaves the command running."""
+        fields = {"command": command, "timeout": timeout, "room": room, **_once(id, boot)}
+        return cast(Finished, await self._ask("run", timeout + REPLY_SECONDS, **fields))
+
+    async def stop(self, id: str, boot: str, *, room: int) -> Finished | None:
+        """Kill a command and all that it started. None: it had not begun, and now never will."""
+        return cast(Finished | None, await self._ask("stop", room=room, **_once(id, boot)))
+
+    async def write(self, id: str, boot: str, path: str, content: str) -> Changed:
+        return cast(Changed, await self._ask("write", path=path, new=content, **_once(id, boot)))
+
+    async def edit(self, id: str, boot: str, path: str, old: str, new: str) -> Changed:
+        changed = await self._ask("edit", path=path, old=old, new=new, **_once(id, boot))
+        return cast(Changed, changed)
+
+    async def stop_change(self, id: str, boot: str) -> Changed | None:
+        """Let a write or an edit finish. None: it had not begun, and now never will."""
+        return cast(Changed | None, await self._ask("stop", **_once(id, boot)))
+
+    async def preview(self, path: str, old: str | None, new: str) -> str:
+        """Return the diff that an edit would make, or a write if `old` is None."""
+        return cast(str, await self._ask("preview", path=path, old=old, new=new))
+
+    async def read(self, path: str, *, offset: int, limit: int, room: int) -> Page:
+        return cast(Page, await self._ask("read", path=path, offset=offset, limit=limit, room=room))
+
+    async def search(self, path: str, *, glob: str, pattern: str | None, room: int) -> Found:
+        """Return the lines that match `pattern`, or without one the names of the files."""
+        found = await self._ask("search", path=path, glob=glob, pattern=pattern, room=room)
+        return cast(Found, found)
+
+    async def _ask(self, op: str, wait: float = REPLY_SECONDS, /, **fields: Any) -> Any:
+        request = encode({"op": op, "key": self.key, **fields})
+        if len(request) > MAX_MESSAGE_BYTES:
+            raise RefusedError("That is too much text for one call. Send it in parts.")
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            began = time.monotonic()
+            try:
+                return _value(await _exchange(request, wait))
+            except OSError as error:
+                now = time.monotonic()
+                if now - began > 1:  # A host was there until just now.
+                    deadline = now + PATIENCE_SECONDS
+                if now > deadline or isinstance(error, TimeoutError):
+                    raise SandboxUnavailableError(NO_HOST) from error
+            await asyncio.sleep(0.1)
+
+
+async def problem() -> str:
+    """Return why sandboxes cannot run on this machine and how to fix it, or "" if they can."""
+    try:
+        return cast(str, _value(await _exchange(encode({"op": "problem"}), PATIENCE_SECONDS)))
+    except OSError as error:
+        raise SandboxUnavailableError(NO_HOST) from error
+
+
+def _once(id: str, boot: str) -> Message:
+    # The id names a log file, and the model may have to type that name.
+    return {"id": hashlib.sha256(id.encode()).hexdigest()[:16], "boot": boot}
+
+
+async def _exchange(request: bytes, wait: float) -> Message:
+    async with asyncio.timeout(wait):
+        reader, writer = await asyncio.open_unix_connection(HOST_SOCKET, limit=MAX_MESSAGE_BYTES)
+        with closing(writer):
+            writer.write(request)
+            return decode(await reader.readline())
+
+
+def _value(reply: Message) -> Any:
+    match reply.get("error"):
+        case "refused":
+            raise RefusedError(reply["message"])
+        case "restarted":
+            raise SandboxRestartedError("The sandbox has restarted.")
+        case "unavailable":
+            raise SandboxUnavailableError(reply["message"])
+    return reply["value"]

@@ -1,0 +1,69 @@
+"""What the client, the host and the supervisor say to each other.
+
+A connection carries one request and its reply, each a line of JSON. A request has an `op`.
+A reply is `{"value": ...}` or `{"error": KIND, "message": ...}`.
+"""
+
+import json
+from typing import Any, Literal, TypedDict
+
+WORKSPACE = "/workspace"
+HOME = "/home/agent"
+LOGS = "/logs"
+MAX_MESSAGE_BYTES = 32 * 1024 * 1024
+
+Message = dict[str, Any]
+Ending = Literal["exited", "timed_out", "stopped", "killed"]
+
+
+class Finished(TypedDict):
+    """How a command ended, and as much of its output as was asked for."""
+
+    ending: Ending
+    code: int | None  # As a shell reports it; None unless the command exited.
+    head: str
+    omitted: int  # Bytes between `head` and `tail`.
+    tail: str
+    log: str  # Where commands can read the output.
+
+
+class Changed(TypedDict):
+    """What a write or an edit did."""
+
+    path: str
+    verb: Literal["Created", "Replaced", "Edited"]
+    line: int  # Where the new text starts.
+    lines: int  # How long it is.
+
+
+class Page(TypedDict):
+    """Consecutive lines of a text file."""
+
+    lines: list[str]  # Each starts with its number.
+    total: int | None  # None when the file is too large to count.
+    cut: bool  # Some line was too long to show whole.
+    undecodable: bool
+
+
+class Found(TypedDict):
+    lines: list[str]
+    more: bool
+
+
+class RefusedError(Exception):
+    """An operation could not be done as asked. The message tells the model what to do instead."""
+
+
+def encode(message: Message) -> bytes:
+    return json.dumps(message).encode() + b"\n"
+
+
+def decode(line: bytes) -> Message:
+    if not line.endswith(b"\n"):
+        raise ConnectionResetError("The connection ended before the message did.")
+    message: Message = json.loads(line)
+    return message
+
+
+def failure(kind: Literal["refused", "restarted", "unavailable"], message: str = "") -> Message:
+    return {"error": kind, "message": message}
