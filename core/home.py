@@ -2,23 +2,57 @@
 
 import hashlib
 import os
+import re
 import secrets
+import tempfile
+from contextlib import suppress
 from pathlib import Path
-from urllib.parse import quote
 
 import platformdirs
 
-HOME = Path(os.environ.get("CUBEPLEX_HOME") or platformdirs.user_data_path("cubeplex")).absolute()
-CACHE = platformdirs.user_cache_path("cubeplex")
-SOCKETS = HOME / "run"
+from core.errors import RefusalError
+
+
+def _socket_folder(home: Path) -> Path:
+    # A socket's path holds about 104 bytes, of which we leave half for names inside the folder.
+    # It also goes into URLs and PostgreSQL's options, where punctuation has a meaning.
+    if re.fullmatch(r"[\w./-]{1,48}", str(home), re.ASCII):
+        return home / "run"
+    return Path("/tmp") / f"cubeplex-{hashlib.sha256(os.fsencode(home)).hexdigest()[:16]}"
+
+
+def _port(text: str) -> int:
+    if not (text.isdecimal() and 0 < int(text) < 65536):
+        raise SystemExit(f"Set CUBEPLEX_PORT to a number from 1 to 65535, not {text!r}.")
+    return int(text)
+
+
+_chosen = os.environ.get("CUBEPLEX_HOME") or platformdirs.user_data_path("cubeplex")
+HOME = Path(_chosen).expanduser().resolve()
+CACHE = platformdirs.user_cache_path("cubeplex").resolve()
+LOGS = HOME / "logs"
+SOCKETS = _socket_folder(HOME)
 
 HOST = os.environ.get("CUBEPLEX_HOST") or "127.0.0.1"
-PORT = int(os.environ.get("CUBEPLEX_PORT") or 8000)
+PORT = _port(os.environ.get("CUBEPLEX_PORT") or "8000")
+PRIVATE_POSTGRES = not os.environ.get("DATABASE_URL")
+PRIVATE_VALKEY = not os.environ.get("REDIS_URL")
 DATABASE_URL = (
     os.environ.get("DATABASE_URL")
-    or f"postgresql://cubeplex@{quote(str(SOCKETS / 'postgres'), safe='')}/postgres"
+    or f"postgresql://cubeplex@/postgres?host={SOCKETS}/postgres&port=5432"
 )
 REDIS_URL = os.environ.get("REDIS_URL") or f"unix://{SOCKETS / 'valkey.sock'}"
+
+
+def create() -> None:
+    """Make the home and its socket folder, closed to other users: sockets ask no password."""
+    for folder in (HOME, SOCKETS, LOGS):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for folder in (HOME, SOCKETS):
+        if folder.lstat().st_uid != os.geteuid():
+            advice = "Run CubePlex as that user, or set CUBEPLEX_HOME to a folder of your own."
+            raise RefusalError("foreign_home", f"{folder} belongs to another user. {advice}")
+        folder.chmod(0o700)
 
 
 def installation() -> str:
@@ -32,5 +66,11 @@ def secret(name: str) -> str:
     if not path.exists():
         HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.parent.mkdir(mode=0o700, exist_ok=True)
-        path.write_text(secrets.token_urlsafe(48))
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
+            draft.write(secrets.token_urlsafe(48))
+            draft.flush()
+            os.fsync(draft.fileno())
+            # A link appears whole and never replaces: of processes that race, the first wins.
+            with suppress(FileExistsError):
+                os.link(draft.name, path)
     return path.read_text()
