@@ -1,0 +1,45 @@
+"""Refuses an oversized request as it arrives. Daphne would spool all of it before asking Django."""
+
+import asyncio
+
+from daphne.http_protocol import WebRequest
+
+from core.api import MAX_BODY_BYTES, TOO_LARGE, error_body, to_json
+
+# Many clients read nothing until they have sent everything, and would see only a reset if we
+# closed at once. So the rest of a refused body is thrown away, for at most this long.
+LINGER_SECONDS = 10
+
+
+class LimitedRequest(WebRequest):  # type: ignore[misc]
+    _received = 0
+    _refused = False
+
+    def gotLength(self, length: int | None) -> None:  # noqa: N802
+        self._parsePOSTFormSubmission = False  # Django parses forms; Twisted need not as well.
+        self._check(length or 0)
+        super().gotLength(0 if self._refused else length)
+
+    def handleContentChunk(self, data: bytes) -> None:  # noqa: N802
+        self._received += len(data)  # A chunked body declares no length.
+        self._check(self._received)
+        if not self._refused:
+            super().handleContentChunk(data)
+
+    def requestReceived(self, command: bytes, path: bytes, version: bytes) -> None:  # noqa: N802
+        if self._refused:
+            self.transport.loseConnection()
+        else:
+            super().requestReceived(command, path, version)
+
+    def _check(self, size: int) -> None:
+        if self._refused or size <= MAX_BODY_BYTES:
+            return
+        self._refused = True
+        self.requestHeaders.removeHeader(b"Expect")  # Or Twisted would invite the body.
+        body = to_json(error_body(TOO_LARGE))
+        self.transport.write(
+            b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\n"
+            b"Connection: close\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body)
+        )
+        asyncio.get_running_loop().call_later(LINGER_SECONDS, self.transport.loseConnection)
