@@ -1,0 +1,134 @@
+"""The sandbox host: starts sandboxes on demand and relays requests to them.
+
+It keeps nothing that matters in memory, so it can be killed at any moment.
+"""
+
+import argparse
+import asyncio
+import fcntl
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import closing, suppress
+from pathlib import Path
+
+from core.errors import RefusalError
+from sandboxes import bubblewrap, toolbox
+from sandboxes.client import HOST_SOCKET
+from sandboxes.instances import Instance, stop_all
+from sandboxes.supervisor.protocol import MAX_MESSAGE_BYTES, Message, decode, encode, failure
+
+__all__ = ["main", "serve", "stop_all"]
+
+IDLE_SECONDS = 600.0
+TRIES = 3
+
+
+class Host:
+    def __init__(self, idle_seconds: float) -> None:
+        self._idle_seconds = idle_seconds
+        self._works = False
+        self._toolbox: Path | None = None
+        self._children: list[subprocess.Popen[bytes]] = []
+
+    async def run(self) -> None:
+        loop, ending = asyncio.get_running_loop(), asyncio.Event()
+        loop.add_signal_handler(signal.SIGCHLD, self._reap)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            loop.add_signal_handler(number, ending.set)
+        server = await asyncio.start_unix_server(
+            self._serve, HOST_SOCKET, limit=MAX_MESSAGE_BYTES, backlog=socket.SOMAXCONN
+        )
+        with closing(server):
+            await ending.wait()
+
+    def _reap(self) -> None:
+        self._children = [child for child in self._children if child.poll() is None]
+
+    async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        # Python 3.11 logs a traceback for a connection's task that ends by being cancelled.
+        with closing(writer), suppress(ConnectionError, asyncio.CancelledError):
+            line = await reader.readline()
+            request = decode(line)
+            try:
+                reply = await self._answer(request, line)
+            except RefusalError as refusal:
+                reply = failure("unavailable", refusal.message)
+            except (OSError, ValueError) as error:
+                reply = failure("unavailable", f"The sandbox could not be used: {error}")
+            writer.write(encode(reply))
+            await writer.drain()
+
+    async def _answer(self, request: Message, line: bytes) -> Message:
+        if request["op"] == "problem":
+            return {"value": await self._problem()}
+        instance = Instance(request["key"])
+        if request["op"] == "pause":
+            await asyncio.to_thread(instance.end)
+            return {"value": None}
+        # A sandbox may be killed, or pause, as we speak to it. Asking again is always safe.
+        for _ in range(TRIES):
+            connection = instance.connect()
+            if connection is None and "boot" in request:
+                return failure("restarted")
+            if connection := connection or await self._start(instance):
+                with connection, suppress(ConnectionError):
+                    return await _relay(instance, connection, request, line)
+        cause = instance.last_words() or "it gave no reason"
+        return failure("unavailable", f"The sandbox stops as soon as it starts ({cause}).")
+
+    async def _start(self, instance: Instance) -> socket.socket | None:
+        if problem := await self._problem():
+            raise RefusalError("no_sandbox", problem)
+        self._toolbox = self._toolbox or await asyncio.to_thread(toolbox.prepare)
+        # Nothing is awaited between looking and starting, so one key never gets two sandboxes.
+        if connection := instance.connect():
+            return connection
+        self._children.append(instance.start(self._toolbox, idle_seconds=self._idle_seconds))
+        return instance.connect()
+
+    async def _problem(self) -> str:
+        """Only success is remembered, so that a fix needs no restart."""
+        problem = "" if self._works else await asyncio.to_thread(bubblewrap.problem)
+        self._works = not problem
+        return problem
+
+
+async def _relay(
+    instance: Instance, connection: socket.socket, request: Message, line: bytes
+) -> Message:
+    logs = [instance.open_log(request["id"])] if request["op"] == "run" else []
+    try:
+        socket.send_fds(connection, [b"\0"], logs)
+    finally:
+        for log in logs:
+            os.close(log)
+    reader, writer = await asyncio.open_unix_connection(sock=connection, limit=MAX_MESSAGE_BYTES)
+    with closing(writer):
+        writer.write(line)
+        return decode(await reader.readline())
+
+
+def serve(idle_seconds: float = IDLE_SECONDS) -> None:
+    """Serve until told to end. Sandboxes are left running, for the next host to find."""
+    HOST_SOCKET.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with HOST_SOCKET.with_suffix(".lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            sys.exit("A sandbox host is already running for this home.")
+        asyncio.run(Host(idle_seconds).run())
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Run the sandbox host.")
+    parser.add_argument(
+        "--idle", type=float, default=IDLE_SECONDS, help="seconds until an unused sandbox pauses"
+    )
+    serve(parser.parse_args().idle)
+
+
+if __name__ == "__main__":
+    main()

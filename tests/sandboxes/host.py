@@ -1,0 +1,48 @@
+"""A pytest plugin that runs a real sandbox host for the test home."""
+
+import socket
+import subprocess
+import sys
+import time
+import uuid
+
+import pytest
+
+from sandboxes import toolbox
+from sandboxes.client import HOST_SOCKET, Sandbox
+from sandboxes.instances import Instance, stop_all
+
+
+class SandboxHost:
+    def start(self, *arguments):
+        self.process = subprocess.Popen([sys.executable, "-m", "sandboxes.sandboxd", *arguments])
+        while not self._listens():
+            assert self.process.poll() is None, "The sandbox host exited as it started."
+            time.sleep(0.01)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def _listens(self):
+        with socket.socket(socket.AF_UNIX) as probe:
+            return probe.connect_ex(str(HOST_SOCKET)) == 0
+
+
+@pytest.fixture(scope="session")
+def sandbox_host():
+    """The running host. A test that kills it must start it again."""
+    toolbox.prepare()
+    host = SandboxHost()
+    host.start()
+    yield host
+    host.kill()
+    stop_all()
+
+
+@pytest.fixture
+def sandbox(sandbox_host):
+    """A new, empty sandbox, which has not been woken."""
+    sandbox = Sandbox(str(uuid.uuid4()))
+    yield sandbox
+    Instance(sandbox.key).end()
