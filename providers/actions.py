@@ -114,7 +114,7 @@ def add_model(
         model.label = label or model.label
         model.window = window or model.window or known_window(provider, name)
         model.default = model.default or default
-        save_model(model)
+        _save_model(model)
         last = model.routes.aggregate(last=Max("order", default=-1))["last"]
         model.routes.get_or_create(provider=provider, defaults={"name": name, "order": last + 1})
     model.refresh_from_db()
@@ -129,14 +129,14 @@ def change_model(
         model.refresh_from_db()
         for field, value in fields.items():
             setattr(model, field, value)
-        save_model(model)
+        _save_model(model)
         if routes is not None:
             _replace_routes(model, routes)
     model.refresh_from_db()
 
 
-def save_model(model: Model) -> None:
-    """Save a model, taking the default from any other. Call it inside `changing_models`."""
+def _save_model(model: Model) -> None:
+    """Save a model, taking the default from any other."""
     if model.default:
         Model.objects.exclude(pk=model.pk).update(default=False)
     model.save()
@@ -152,6 +152,6 @@ def _replace_routes(model: Model, routes: Sequence[tuple[Provider, str]]) -> Non
         raise RefusalError("invalid_routes", "List at least one provider, and each only once.")
     model.routes.all().delete()
     Route.objects.bulk_create(
-        Route(model=model, provider=provider, name=name or model.name, order=order)
+        Route(model=model, provider=provider, name=name, order=order)
         for order, (provider, name) in enumerate(routes)
     )

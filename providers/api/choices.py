@@ -1,16 +1,13 @@
 """The one call here that is for everybody: which models can be picked."""
 
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, serializers
+from rest_framework import serializers, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
 
-from core.api import Pagination
+from providers.api.shapes import whole_list
 from providers.models import Model
 from providers.routing import usable_models
-
-
-class WholeList(Pagination):
-    page_size = 1000  # Pickers and settings show everything at once.
 
 
 class ModelChoiceSerializer(serializers.ModelSerializer[Model]):
@@ -20,19 +17,13 @@ class ModelChoiceSerializer(serializers.ModelSerializer[Model]):
         extra_kwargs = {"name": {"help_text": "What a message gives as its `model`."}}
 
 
-@extend_schema(tags=["models"], summary="List the models that can be picked")
-class ModelChoices(generics.ListAPIView[Model]):
-    """Models with at least one provider that is switched on, the default first."""
-
+class ModelChoiceViewSet(viewsets.GenericViewSet[Model]):
     serializer_class = ModelChoiceSerializer
-    pagination_class = WholeList
 
-    def get_queryset(self) -> QuerySet[Model]:
-        return usable_models()
-
-    def paginate_queryset(self, queryset: "QuerySet[Model]") -> list[Model]:  # type: ignore[override]
-        page = list(super().paginate_queryset(queryset) or ())
-        # While the default's providers are off, the first usable model stands in for it.
-        if page and "cursor" not in self.request.query_params:
-            page[0].default = True
-        return page
+    @extend_schema(tags=["models"], summary="List the models that can be picked")
+    def list(self, request: Request) -> Response:
+        """Models with at least one provider that is switched on, the default first."""
+        models = list(usable_models())
+        if models:
+            models[0].default = True  # It stands in while the real default's providers are off.
+        return whole_list(ModelChoiceSerializer(models, many=True).data)
