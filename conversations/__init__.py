@@ -1,0 +1,1 @@
+"""Conversations, their entries and runs, and the events that keep clients current."""

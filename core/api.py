@@ -5,7 +5,8 @@ from typing import IO, Any
 
 import orjson
 from django.core.exceptions import RequestDataTooBig
-from django.http import Http404
+from django.http import Http404, HttpRequest, JsonResponse
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, pagination, parsers, renderers, serializers, views
 from rest_framework.response import Response
 
@@ -19,6 +20,9 @@ MAX_BODY_BYTES = 4 * 1024 * 1024
 NOT_FOUND = RefusalError("not_found", "There is no such thing, or you may not see it.", status=404)
 TOO_LARGE = RefusalError(
     "too_large", f"The request is over {MAX_BODY_BYTES >> 20} MB. Send less.", status=413
+)
+INTERNAL = RefusalError(
+    "internal", "CubePlex hit a fault of its own. A site admin can find it in the log.", status=500
 )
 UNAVAILABLE = RefusalError(
     "unavailable", "The database is not answering. Try again in a moment.", status=503
@@ -56,6 +60,13 @@ class ErrorSerializer(serializers.Serializer[None]):
     message = serializers.CharField(help_text="A sentence that a person can act on.")
 
 
+def parse(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
+    """Return the valid fields of a body or query, or raise what is wrong with them."""
+    checked = serializer(data=data)
+    checked.is_valid(raise_exception=True)
+    return dict(checked.validated_data)
+
+
 def as_refusal(error: Exception) -> RefusalError | None:
     """Return what a client is told about `error`, or None if it is a fault of ours."""
     match error:
@@ -79,13 +90,21 @@ def error_body(refusal: RefusalError) -> dict[str, str]:
     return {"code": refusal.code, "message": refusal.message}
 
 
-def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response:
     if (refusal := as_refusal(error)) is None:
-        return None
+        logger.error("%s failed", context["request"].path, exc_info=error)
+        refusal = INTERNAL
     # DRF's own answer carries headers such as WWW-Authenticate and Retry-After.
     response = views.exception_handler(error, context) or Response(status=refusal.status)
     response.data = error_body(refusal)
     return response
+
+
+@csrf_exempt
+def no_such_endpoint(request: HttpRequest) -> JsonResponse:
+    hint = "See /api/v1/docs/." if request.path.endswith("/") else "Addresses end with a slash."
+    refusal = RefusalError("not_found", f"There is no such endpoint. {hint}", status=404)
+    return JsonResponse(error_body(refusal), status=refusal.status)
 
 
 def _sentences(detail: Any, field: str = "") -> list[str]:

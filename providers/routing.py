@@ -13,15 +13,15 @@ def usable_models() -> QuerySet[Model]:
     return Model.objects.filter(Exists(served)).order_by("-default", "created_at")
 
 
-def choose_model(*, asked: str = "", last_used: str = "") -> str:
-    """Return the name of the model for a message: the one asked for, the last one, the default."""
-    names = list(usable_models().values_list("name", flat=True))
-    if not names:
+def choose_model(*, asked: str = "", last_used: str = "") -> Model:
+    """Return the model for a message: the one asked for, else the last one, else the default."""
+    models = {model.name: model for model in usable_models()}
+    if not models:
         message = "No model is set up yet. A site admin can add one under Settings, Models."
         raise RefusalError("no_model", message, status=409)
-    if asked and asked not in names:
+    if asked and asked not in models:
         raise RefusalError("unknown_model", f"There is no model “{asked}”. Pick another.")
-    return asked or (last_used if last_used in names else names[0])
+    return models.get(asked or last_used) or next(iter(models.values()))
 
 
 def endpoints(model: str) -> list[Endpoint]:

@@ -33,7 +33,9 @@ class User(AbstractBaseUser):
         verbose_name = "person"
         verbose_name_plural = "people"
         constraints = [
-            models.CheckConstraint(name="email_in_lower_case", condition=models.Q(email=Lower("email")))
+            models.CheckConstraint(
+                name="email_in_lower_case", condition=models.Q(email=Lower("email"))
+            )
         ]
 
     def clean(self) -> None:

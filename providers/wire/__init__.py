@@ -2,5 +2,6 @@
 
 from providers.wire.calls import complete, render, stream, warm_up
 from providers.wire.transport import close
+from providers.wire.usage import estimated_tokens
 
-__all__ = ["close", "complete", "render", "stream", "warm_up"]
+__all__ = ["close", "complete", "estimated_tokens", "render", "stream", "warm_up"]

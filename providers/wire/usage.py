@@ -44,6 +44,11 @@ def tokens_of(
     return Tokens(input=read, cached=cached, output=wrote, cost=cost)
 
 
+def estimated_tokens(endpoint: Endpoint, request: Request, blocks: list[Block]) -> Tokens:
+    """Return the likely counts of a call that was cut off before it reported any."""
+    return tokens_of(endpoint, request, blocks, RequestUsage())
+
+
 def _list_price(endpoint: Endpoint, counts: genai_prices.Usage) -> float | None:
     dialect = dialect_of(endpoint)
     if dialect in SELF_HOSTED:

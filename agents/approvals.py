@@ -1,0 +1,76 @@
+"""Checks a batch of tool calls before any of it runs: each is refused, held for a person, or let by."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from agents.tools import TOOLS
+from agents.tools.tool import Proposal, Tool
+from conversations.cards import open_card
+from conversations.leases import Lease, holding
+from conversations.models import Entry
+from conversations.statuses import EntryStatus, RunStatus
+from core.text import storable
+from workspaces.models import Permissions
+
+READ_ONLY = "This conversation is in Read only mode, so nothing was run."
+
+
+class InvalidCallError(Exception):
+    """The model must be told this, and nothing may run."""
+
+
+@dataclass(frozen=True)
+class Parsed:
+    entry: Entry
+    tool: Tool[Any]
+    arguments: BaseModel
+
+
+def parse(entry: Entry, offered: list[str]) -> Parsed:
+    name, text = entry.blocks[0]["name"], entry.blocks[0]["text"]
+    if name not in offered or name not in TOOLS:
+        tools = ", ".join(offered) or "none"
+        raise InvalidCallError(
+            f"There is no tool named “{name[:100]}” here. The tools are: {tools}."
+        )
+    try:
+        return Parsed(entry, TOOLS[name], TOOLS[name].arguments.model_validate_json(text or "{}"))
+    except ValidationError as error:
+        faults = "; ".join(
+            f"{'.'.join(map(str, fault['loc'])) or 'arguments'}: {fault['msg']}"
+            for fault in error.errors()[:10]
+        )
+        advice = "If they were cut off, send less in one call."
+        raise InvalidCallError(
+            storable(f"The arguments are not valid, so nothing ran. {faults[:1000]}. {advice}")
+        ) from None
+
+
+def needs_review(call: Parsed, permissions: str) -> bool:
+    if call.tool.propose is None or call.entry.status == EntryStatus.RUNNING:
+        return False
+    return permissions == Permissions.READ_ONLY or (
+        permissions == Permissions.ASK and not call.entry.details.get("approved")
+    )
+
+
+def review(
+    lease: Lease, invalid: list[tuple[Entry, str]], proposed: list[tuple[Parsed, Proposal]]
+) -> bool:
+    """Store the verdicts, and return whether the run goes on rather than waits for a person."""
+    with holding(lease) as (change, run):
+        permissions = change.conversation.effective_permissions
+        if permissions == Permissions.READ_ONLY:
+            invalid, proposed = invalid + [(call.entry, READ_ONLY) for call, _ in proposed], []
+        for entry, why in invalid:
+            result = {"type": "result", "text": why}
+            change.settle(entry, EntryStatus.FAILED, blocks=[*entry.blocks, result])
+        for call, proposal in proposed:
+            likeness = f"{call.tool.name} {proposal.target}"
+            if likeness in run.allowed or permissions == Permissions.AUTO:
+                change.update(call.entry, details=call.entry.details | {"approved": True})
+            else:
+                open_card(change, run, call.entry, asdict(proposal), likeness)
+        return run.status != RunStatus.WAITING

@@ -1,0 +1,127 @@
+"""The step that runs a batch of tool calls. Each is recorded as started before it starts."""
+
+import asyncio
+from collections.abc import Awaitable
+from dataclasses import dataclass
+from itertools import takewhile
+
+from django.utils import timezone
+
+from agents import approvals
+from agents.approvals import InvalidCallError, Parsed
+from agents.tools import TOOLS
+from agents.tools.tool import Call
+from conversations.changes import Change
+from conversations.details import Details
+from conversations.leases import Lease, holding
+from conversations.models import Entry
+from conversations.statuses import EntryStatus
+from core.database import database
+from providers.exchange import Result
+from sandboxes.client import Sandbox, SandboxRestartedError, SandboxUnavailableError
+
+MAX_RESULT_CHARACTERS = 30_000
+STOP_PATIENCE = 3
+
+
+@dataclass(frozen=True)
+class Batch:
+    """The calls of one reply that have no result yet."""
+
+    entries: list[Entry]
+    offered: list[str]
+    permissions: str
+    window: int
+
+
+@dataclass(frozen=True)
+class Ending:
+    entry: Entry
+    status: EntryStatus
+    text: str
+
+
+async def advance(lease: Lease, batch: Batch) -> bool:
+    """Review the batch, or else run its next calls. Return whether the run goes on."""
+    sandbox = Sandbox(str(lease.conversation_id))
+    calls, invalid = [], []
+    for entry in batch.entries:
+        try:
+            calls.append(approvals.parse(entry, batch.offered))
+        except InvalidCallError as error:
+            invalid.append((entry, str(error)))
+    proposed = [
+        (call, await call.tool.propose(sandbox, call.arguments))
+        for call in calls
+        if call.tool.propose and approvals.needs_review(call, batch.permissions)
+    ]
+    if invalid or proposed:
+        return await database(approvals.review, lease, invalid, proposed)
+    # Reads go side by side. Changes go one at a time, since each may depend on the last.
+    together = list(takewhile(lambda call: call.tool.propose is None, calls)) or calls[:1]
+    await database(_record, lease, await _run(lease, sandbox, together, batch.window))
+    return True
+
+
+async def stop(entry: Entry) -> Ending:
+    """End a call that was recorded as started."""
+    tool = TOOLS.get(entry.blocks[0]["name"])
+    if tool is None or tool.stop is None:
+        harmless = tool is not None and tool.propose is None
+        return Ending(entry, EntryStatus.STOPPED if harmless else EntryStatus.UNKNOWN, "")
+    try:
+        async with asyncio.timeout(STOP_PATIENCE):
+            ending = await _ending(entry, tool.stop(_call(entry)))
+    except TimeoutError:
+        return Ending(entry, EntryStatus.UNKNOWN, "The sandbox did not confirm the stop.")
+    if ending.status == EntryStatus.FAILED:
+        return Ending(entry, EntryStatus.STOPPED, ending.text)
+    return ending
+
+
+def settle(change: Change, ending: Ending) -> None:
+    result = [{"type": "result", "text": ending.text}] if ending.text else []
+    change.settle(ending.entry, ending.status, blocks=ending.entry.blocks + result)
+
+
+async def _run(lease: Lease, sandbox: Sandbox, calls: list[Parsed], window: int) -> list[Ending]:
+    # A call that is already running was begun by a worker that died. It is attached to again.
+    if fresh := [call.entry for call in calls if call.entry.status == EntryStatus.PENDING]:
+        try:
+            boot = await sandbox.wake()
+        except SandboxUnavailableError as error:
+            return [Ending(entry, EntryStatus.FAILED, f"Nothing ran. {error}") for entry in fresh]
+        # A token is seldom under two characters, so one result fills at most a quarter.
+        room = min(MAX_RESULT_CHARACTERS, window // 2)
+        await database(_record_start, lease, fresh, boot, room)
+    return await asyncio.gather(
+        *(_ending(call.entry, call.tool.run(_call(call.entry), call.arguments)) for call in calls)
+    )
+
+
+async def _ending(entry: Entry, work: Awaitable[Result]) -> Ending:
+    try:
+        result = await work
+    except (SandboxRestartedError, SandboxUnavailableError) as error:
+        return Ending(entry, EntryStatus.UNKNOWN, str(error))
+    return Ending(entry, EntryStatus.FAILED if result.failed else EntryStatus.DONE, result.text)
+
+
+def _call(entry: Entry) -> Call:
+    sandbox, details = Sandbox(str(entry.conversation_id)), entry.details
+    return Call(f"{entry.run_id}-{entry.number}", sandbox, details["boot"], details["room"])
+
+
+def _record_start(lease: Lease, entries: list[Entry], boot: str, room: int) -> None:
+    started = Details(boot=boot, room=room, started_at=timezone.now().isoformat())
+    with holding(lease) as (change, _):
+        for entry in entries:
+            change.update(entry, status=EntryStatus.RUNNING, details=entry.details | started)
+
+
+def _record(lease: Lease, endings: list[Ending]) -> None:
+    with holding(lease, stopping=True) as (change, run):
+        for ending in endings:
+            settle(change, ending)
+        if run.crashes:
+            change.update(run, crashes=0)

@@ -1,0 +1,92 @@
+"""The agent's loop: takes steps on one run until it ends, waits, is stopped or is lost."""
+
+import asyncio
+import logging
+from contextlib import suppress
+
+from agents import calls, replies, titles
+from agents.calls import Batch, Ending
+from agents.replies import ModelCall
+from agents.steps import Pause, Step, next_step
+from agents.streaming import Broadcaster
+from conversations.details import Failure, failure
+from conversations.leases import Lease, LeaseLostError, StopRequestedError, holding
+from conversations.models import Entry
+from conversations.runs import end_run
+from conversations.statuses import EntryStatus, RunStatus
+from core.api import INTERNAL
+from core.background import Background
+from core.database import OUTAGES, database
+from core.text import storable
+
+logger = logging.getLogger(__name__)
+
+
+class Loop:
+    def __init__(
+        self, lease: Lease, broadcaster: Broadcaster, background: Background, *, sandbox: bool
+    ) -> None:
+        self.lease, self._sandbox = lease, sandbox
+        self._broadcaster, self._background = broadcaster, background
+        self._step: Step | None = None
+        self._steps = asyncio.create_task(self._take_steps())
+
+    def interrupt(self) -> None:
+        """Drop the step under way, because the run was stopped or is no longer ours."""
+        self._steps.cancel()
+
+    async def finish(self) -> None:
+        """Wait for the loop's end. If the database fails, the lease lapses and a successor goes on."""
+        error: Failure | None = None
+        try:
+            return await self._steps
+        except asyncio.CancelledError:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise  # The worker is shutting down.
+        except (LeaseLostError, StopRequestedError):
+            pass
+        except OUTAGES:
+            raise
+        except Exception as bug:
+            logger.exception("Run %s failed", self.lease.run_id)
+            error = failure(INTERNAL.code, INTERNAL.message, storable(repr(bug))[:2000])
+        with suppress(LeaseLostError):
+            started = await database(self._started_calls)
+            await database(self._wind_up, await asyncio.gather(*map(calls.stop, started)), error)
+
+    async def _take_steps(self) -> None:
+        going_on = True
+        while going_on:
+            self._step = await database(next_step, self.lease, sandbox=self._sandbox)
+            match self._step:
+                case ModelCall() as call:
+                    going_on = await self._call_model(call)
+                case Batch() as batch:
+                    going_on = await calls.advance(self.lease, batch)
+                case Pause(seconds):
+                    await asyncio.sleep(seconds)
+                case None:
+                    going_on = False
+
+    async def _call_model(self, call: ModelCall) -> bool:
+        async with self._broadcaster.streaming(call.reply) as stream:
+            if call.needs_title:
+                self._background.start(titles.write_title(self.lease, call, stream))
+            answer = await replies.ask(call, stream)
+        return await database(replies.finish, self.lease, call, answer)
+
+    def _started_calls(self) -> list[Entry]:
+        with holding(self.lease, stopping=True) as (_, run):
+            return list(run.entries.filter(status=EntryStatus.RUNNING))
+
+    def _wind_up(self, endings: list[Ending], error: Failure | None) -> None:
+        with holding(self.lease, stopping=True) as (change, run):
+            for ending in endings:
+                calls.settle(change, ending)
+            if run.status != RunStatus.STOPPING:
+                return end_run(change, run, RunStatus.FAILED, error)
+            call = self._step
+            streaming = run.entries.filter(status=EntryStatus.STREAMING)
+            if isinstance(call, ModelCall) and streaming.filter(pk=call.reply.pk).exists():
+                replies.cut_short(change, run, call, EntryStatus.STOPPED)
+            end_run(change, run, RunStatus.STOPPED)

@@ -1,0 +1,13 @@
+"""Each version of the agent's instructions and tools, stored once."""
+
+from django.db import models
+
+
+class Prompt(models.Model):
+    digest = models.CharField(primary_key=True)
+    instructions = models.TextField()
+    # Text, because jsonb would reorder the keys, and providers cache on the exact bytes.
+    tools = models.TextField()
+
+    def __str__(self) -> str:
+        return self.digest[:12]

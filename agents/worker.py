@@ -1,0 +1,83 @@
+"""One process's share of the runs: claims them, keeps their leases, and finds forgotten ones."""
+
+from contextlib import suppress
+from uuid import UUID
+
+from agents.loop import Loop
+from agents.streaming import Broadcaster
+from conversations import leases, workers
+from conversations.leases import Lease
+from core.background import Background
+from core.database import OUTAGES, Lane, database
+from providers import wire
+from sandboxes import client
+
+SLOTS = 1000
+SWEEP_EVERY = 1
+
+_heartbeat = Lane("heartbeat", 1)  # Its own, so that a busy worker does not look dead.
+
+
+class Worker:
+    """Lives in an event loop, from its construction until `close`."""
+
+    def __init__(self, slots: int = SLOTS) -> None:
+        self._slots = slots
+        self._background = Background()
+        self._broadcaster = Broadcaster(self._background)
+        self._taken: list[UUID] = []  # Runs being claimed or carried.
+        self._loops: dict[Lease, Loop] = {}
+        self._sandbox = True  # Until the host says otherwise. A host that is down will be back.
+        self._background.start(workers.CHANNEL.listen(self._take_hint, lambda: None))
+        self._background.repeat(self._beat, every=leases.RENEW_EVERY)
+        self._background.repeat(self._sweep, every=SWEEP_EVERY)
+        self._background.repeat(self._ask_after_sandbox, every=leases.RENEW_EVERY)
+
+    def look_at(self, run_id: UUID) -> None:
+        """Take the run if it needs a worker. With no slot free, it is left to a sweeper."""
+        if len(self._taken) < self._slots:
+            self._taken.append(run_id)
+            self._background.start(self._carry(run_id))
+
+    async def close(self) -> None:
+        """Give up every run, so that another worker can go on with it at once."""
+        held = list(self._loops)
+        await self._background.close()
+        await self._broadcaster.publisher.close()
+        await wire.close()
+        with suppress(*OUTAGES):
+            await _heartbeat(leases.release, held)
+
+    async def _carry(self, run_id: UUID) -> None:
+        lease = None
+        try:
+            if lease := await database(leases.claim, run_id):
+                loop = Loop(lease, self._broadcaster, self._background, sandbox=self._sandbox)
+                self._loops[lease] = loop
+                await loop.finish()
+        finally:
+            self._taken.remove(run_id)
+            if lease:
+                del self._loops[lease]
+
+    def _take_hint(self, message: bytes) -> None:
+        run_id, hint = workers.read_hint(message)
+        if hint == workers.Hint.RESEND:
+            return self._broadcaster.resend(run_id)
+        for lease, loop in self._loops.items():
+            if lease.run_id == run_id:
+                loop.interrupt()
+
+    async def _beat(self) -> None:
+        if loops := dict(self._loops):
+            for lease in await _heartbeat(leases.renew, loops):
+                loops[lease].interrupt()
+
+    async def _sweep(self) -> None:
+        for run_id in await _heartbeat(leases.unclaimed, self._slots):
+            if run_id not in self._taken:
+                self.look_at(run_id)
+
+    async def _ask_after_sandbox(self) -> None:
+        with suppress(client.SandboxUnavailableError):
+            self._sandbox = not await client.problem()

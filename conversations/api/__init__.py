@@ -1,0 +1,1 @@
+"""The REST views of conversations. They parse and authorise, then call one action."""

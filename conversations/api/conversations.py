@@ -1,0 +1,148 @@
+"""REST for conversations, their entries and their messages."""
+
+from typing import Any
+
+from asgiref.sync import async_to_sync
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.utils.decorators import method_decorator
+from django.views.decorators.cache import cache_control
+from django.views.decorators.http import conditional_page
+from django_filters import rest_framework as filters
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+from typing_extensions import TypedDict
+
+from conversations import state
+from conversations.lifecycle import create_conversation, edit_conversation
+from conversations.messages import Draft, Receipt, send_message
+from conversations.models import Conversation, Run
+from conversations.visibility import visible_to
+from core.api import parse
+from core.errors import RefusalError
+from providers.models import Effort
+from sandboxes.client import Sandbox, SandboxUnavailableError
+from workspaces.access import person, workspaces_of
+from workspaces.idempotency import idempotent
+from workspaces.models import Permissions
+
+
+class ModelChoiceSerializer(serializers.Serializer[None]):
+    model = serializers.CharField(required=False, allow_blank=True, help_text="A model's name.")
+    effort = serializers.ChoiceField(Effort.choices, required=False)
+
+
+class MessageSerializer(ModelChoiceSerializer):
+    text = serializers.CharField(allow_blank=True, trim_whitespace=False)
+
+
+class SettingsSerializer(serializers.Serializer[None]):
+    title = serializers.CharField(required=False, max_length=200)
+    permissions = serializers.ChoiceField(Permissions.choices, required=False)
+
+
+class NewConversationSerializer(SettingsSerializer):
+    workspace = serializers.UUIDField()
+    title = serializers.CharField(required=False, allow_blank=True, max_length=200)
+    message = MessageSerializer(required=False, help_text="Its first message, sent at once.")
+
+
+class SinceSerializer(serializers.Serializer[None]):
+    since = serializers.IntegerField(required=False, min_value=0, help_text="A `seq` you hold.")
+
+
+class BeforeSerializer(serializers.Serializer[None]):
+    before = serializers.IntegerField(required=False, min_value=1, help_text="An entry's number.")
+
+
+class EntryPage(TypedDict):
+    """Entries, oldest first. `next` leads to earlier ones."""
+
+    results: list[state.EntryState]
+    next: str | None
+
+
+class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
+    workspace = filters.UUIDFilter()
+    working = filters.BooleanFilter("run_status", "isnull", exclude=True)
+    order = filters.ChoiceFilter(
+        choices=[("activity", "activity"), ("creation", "creation")], method="sort"
+    )
+
+    def sort(self, queryset: QuerySet[Any], _: str, order: str) -> QuerySet[Any]:
+        return queryset.order_by("-created_at" if order == "creation" else "-active_at")
+
+
+class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
+    queryset = Conversation.objects.none()
+    filterset_class = ConversationFilter
+
+    def get_object(self) -> Conversation:
+        conversations = visible_to(person(self.request)).select_related("workspace")
+        return get_object_or_404(conversations, pk=self.kwargs["pk"])
+
+    @extend_schema(responses=state.Row)
+    def list(self, request: Request) -> Response:
+        """Your conversations, the most recently active first."""
+        status = Run.objects.filter(conversation=OuterRef("pk"), ended_at=None).values("status")
+        rows = visible_to(person(request)).annotate(run_status=Subquery(status))
+        page: Any = self.paginate_queryset(self.filter_queryset(rows.order_by("-active_at")))
+        return self.get_paginated_response([state.row(row, row.run_status) for row in page])
+
+    @extend_schema(request=NewConversationSerializer, responses={201: state.State})
+    @idempotent
+    def create(self, request: Request) -> Response:
+        """Start a conversation."""
+        user, fields = person(request), parse(NewConversationSerializer, request.data)
+        fields["workspace"] = get_object_or_404(workspaces_of(user), pk=fields["workspace"])
+        if "message" in fields:
+            fields["message"] = Draft(**fields["message"])
+        return Response(create_conversation(creator=user, **fields), status=201)
+
+    @extend_schema(parameters=[SinceSerializer], responses={200: state.State, 304: None})
+    @method_decorator([cache_control(private=True, no_cache=True), conditional_page])
+    def retrieve(self, request: Request, pk: str) -> Response:
+        """A conversation with its newest entries, or with those changed after `since`."""
+        since = parse(SinceSerializer, request.query_params).get("since")
+        return Response(state.snapshot(self.get_object(), since))
+
+    @extend_schema(request=SettingsSerializer, responses=state.State)
+    def partial_update(self, request: Request, pk: str) -> Response:
+        """Rename a conversation or change its permission mode."""
+        edit_conversation(conversation=self.get_object(), **parse(SettingsSerializer, request.data))
+        return Response(state.snapshot(self.get_object()))
+
+    @extend_schema(parameters=[BeforeSerializer], responses=EntryPage)
+    @action(detail=True)
+    def entries(self, request: Request, pk: str) -> Response:
+        """Page back through the timeline."""
+        conversation = self.get_object()
+        end = conversation.length + 1
+        before = min(parse(BeforeSerializer, request.query_params).get("before", end), end)
+        entries, earlier = state.page(conversation, before=before), None
+        if entries and entries[0].number > 1:
+            earlier = replace_query_param(request.build_absolute_uri(), "before", entries[0].number)
+        return Response(EntryPage(results=[state.entry_state(e) for e in entries], next=earlier))
+
+    @extend_schema(request=MessageSerializer, responses={202: Receipt})
+    @action(detail=True, methods=["post"])
+    @idempotent
+    def messages(self, request: Request, pk: str) -> Response:
+        """Send a message. It is stored before this answers."""
+        conversation, draft = self.get_object(), Draft(**parse(MessageSerializer, request.data))
+        receipt = send_message(conversation=conversation, author=person(request), draft=draft)
+        return Response(receipt, status=202)
+
+    @extend_schema(request=None, responses={204: None})
+    @action(detail=True, methods=["post"], url_path="sandbox/restart")
+    def restart_sandbox(self, request: Request, pk: str) -> Response:
+        """End every process in the conversation's sandbox. Its files stay."""
+        try:
+            async_to_sync(Sandbox(str(self.get_object().pk)).restart)()
+        except SandboxUnavailableError as error:
+            raise RefusalError("sandbox_unavailable", str(error), status=503) from error
+        return Response(status=204)

@@ -1,0 +1,114 @@
+"""Every write to a conversation: lock its row, change rows, commit, then announce."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from django.db import models, transaction
+from django.utils import timezone
+
+from conversations import events, state
+from conversations.models import Conversation, Entry, Message, Run
+from conversations.statuses import NEXT_RUN_STATUSES, EntryKind, EntryStatus, RunStatus
+from conversations.visibility import audience
+
+
+class Change:
+    """One transaction on one locked conversation. It becomes one event, with the next `seq`."""
+
+    result: state.State  # What the event said, once the change has ended.
+
+    def __init__(self, conversation: Conversation, run: Run | None) -> None:
+        self.conversation = conversation
+        self.run = run  # The active one.
+        self.seq = conversation.seq + 1
+        self._row = self._sidebar_row()
+        self._entries: dict[int, Entry] = {}
+        self._fields: set[str] = set()
+
+    @cached_property
+    def queue(self) -> list[Message]:
+        return state.queue_of(self.conversation)
+
+    def add(self, kind: EntryKind, **fields: Any) -> Entry:
+        """Append an entry, as part of the active run."""
+        self.edit(length=self.conversation.length + 1)
+        entry = Entry.objects.create(
+            conversation=self.conversation,
+            number=self.conversation.length,
+            seq=self.seq,
+            kind=kind,
+            run=self.run,
+            **fields,
+        )
+        self._entries[entry.number] = entry
+        return entry
+
+    def edit(self, **fields: Any) -> None:
+        """Change the conversation's own fields. With none, note that Up next or a card changed."""
+        for name, value in fields.items():
+            setattr(self.conversation, name, value)
+        self._fields.update(fields, ["seq"])
+
+    def update(self, row: models.Model, **fields: Any) -> None:
+        """Change an entry, run, card or message of the conversation."""
+        if isinstance(row, Entry):
+            fields["seq"] = self.seq
+            self._entries[row.number] = row
+        for name, value in fields.items():
+            setattr(row, name, value)
+        row.save(update_fields=fields)
+        self.edit()
+
+    def settle(self, entry: Entry, status: EntryStatus, **fields: Any) -> None:
+        """Give an entry its final status."""
+        self.update(entry, status=status, settled_at=timezone.now(), **fields)
+
+    def move(self, run: Run, status: RunStatus, **fields: Any) -> None:
+        if status not in NEXT_RUN_STATUSES[run.status]:
+            raise ValueError(f"A {run.status} run cannot become {status}.")
+        self.update(run, status=status, **fields)
+
+    def afterwards(self, action: Callable[..., None], *args: Any) -> None:
+        """Do something once the change is committed. Its failure does not fail the change."""
+        transaction.on_commit(lambda: action(*args), robust=True)
+
+    def _finish(self) -> None:
+        if not self._fields:
+            return
+        conversation = self.conversation
+        conversation.seq = self.seq
+        conversation.save(update_fields=self._fields)
+        self.result = state.state(conversation, self.run, self.queue, self._entries.values())
+        notices = [events.notice(conversation.pk, {"type": "change", **self.result})]
+        if (row := self._sidebar_row()) != self._row or self.seq == 1:
+            notices.append(events.notice(audience(conversation), {"type": "row", **row}))
+        self.afterwards(events.CHANNEL.publish, events.pack(notices))
+
+    def _sidebar_row(self) -> state.Row:
+        return state.row(self.conversation, self.run.status if self.run else None)
+
+
+@contextmanager
+def changing(conversation_id: UUID) -> Iterator[Change]:
+    with transaction.atomic():
+        locked = Conversation.objects.select_for_update(of=["self"], no_key=True)
+        conversation = locked.select_related("workspace").get(pk=conversation_id)
+        # A second query: a join would show the run as it was before we waited for the lock.
+        change = Change(conversation, state.active_run(conversation))
+        yield change
+        change._finish()
+
+
+@contextmanager
+def creating(conversation: Conversation) -> Iterator[Change]:
+    """Like `changing`, for an unsaved conversation."""
+    with transaction.atomic():
+        conversation.save(force_insert=True)
+        change = Change(conversation, None)
+        change.queue = []
+        change.edit()
+        yield change
+        change._finish()

@@ -1,0 +1,61 @@
+"""The shapes of the JSON that conversations, runs and entries store."""
+
+from typing_extensions import TypedDict
+
+from providers.exchange import Tokens
+
+
+class Failure(TypedDict):
+    code: str
+    message: str
+    raw: str
+    provider: str | None
+
+
+class Retry(TypedDict):
+    """A model call that failed and will be made again."""
+
+    message: str
+    attempt: int
+    at: str
+
+
+class Details(TypedDict, total=False):
+    """What an entry holds besides its blocks. Clients see only some of it."""
+
+    model: str
+    usage: Tokens
+    error: Failure
+    # A message
+    note: str  # Travels to the model with the text: when it was sent, and by whom.
+    # A reply
+    provider: str
+    provider_id: str
+    view: int  # The `seq` at which the model was shown the conversation.
+    first_token: float  # Seconds.
+    signer: str
+    # A tool call
+    approved: bool
+    boot: str
+    room: int  # Characters allowed in its result.
+    started_at: str
+    # An outcome
+    interruptions: int
+
+
+def failure(code: str, message: str, raw: str = "", provider: str | None = None) -> Failure:
+    return {"code": code, "message": message, "raw": raw, "provider": provider}
+
+
+def no_tokens() -> Tokens:
+    return {"input": 0, "cached": 0, "output": 0, "cost": None}
+
+
+def add_tokens(total: Tokens, more: Tokens) -> Tokens:
+    costs = [cost for cost in (total["cost"], more["cost"]) if cost is not None]
+    return {
+        "input": total["input"] + more["input"],
+        "cached": total["cached"] + more["cached"],
+        "output": total["output"] + more["output"],
+        "cost": sum(costs) if costs else None,
+    }

@@ -1,0 +1,1 @@
+"""Pushes events to open sockets and event streams, from within the web process."""

@@ -1,0 +1,123 @@
+"""The HTTP calls that stay open. They run ahead of Django, where each would hold a thread."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
+from typing import Any
+from urllib.parse import parse_qsl
+
+import orjson
+from rest_framework.exceptions import APIException
+
+from conversations.api.runs import RunQuerySerializer
+from conversations.events import Notice
+from conversations.live.hub import hub
+from conversations.live.identity import identify
+from conversations.live.listener import Listener
+from conversations.models import Run
+from conversations.statuses import NEEDS_WORKER
+from conversations.visibility import visible_to
+from core.api import NOT_FOUND, as_refusal, error_body, to_json
+from core.database import OUTAGES, database
+from core.errors import RefusalError
+
+Scope = dict[str, Any]
+Receive = Callable[[], Awaitable[dict[str, Any]]]
+Send = Callable[[dict[str, Any]], Awaitable[None]]
+App = Callable[[Scope, Receive, Send], Awaitable[None]]
+
+KEEP_ALIVE_EVERY = 15
+# Daphne buffers without limit for a client that does not read. One that does read reconnects.
+STREAM_BYTES = 16_000_000
+STREAM_HEADERS = [
+    (b"content-type", b"text/event-stream"),
+    (b"cache-control", b"no-store"),
+    (b"x-accel-buffering", b"no"),
+]
+
+
+async def event_stream(scope: Scope, receive: Receive, send: Send) -> None:
+    """Send a conversation's events as server-sent events."""
+    conversation_id = scope["url_route"]["kwargs"]["pk"]
+    last_event = dict(scope["headers"]).get(b"last-event-id", b"")[:18]
+    try:
+        identity = await database(identify, scope)
+        if not await database(visible_to(identity.user).filter(pk=conversation_id).exists):
+            return await _refuse(send, NOT_FOUND)
+    except (APIException, *OUTAGES) as error:
+        return await _refuse(send, as_refusal(error) or NOT_FOUND)
+    await send({"type": "http.response.start", "status": 200, "headers": STREAM_HEADERS})
+    with hub().listening(identity) as listener:
+        hub().follow(listener, conversation_id, int(last_event) if last_event.isdigit() else None)
+        await _until_disconnect(_write_events(listener, send), receive)
+
+
+def after_waiting(django: App) -> App:
+    """Hold `runs/ID/?wait=` until the run needs no worker. Django then answers, or refuses."""
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        query = RunQuerySerializer(data=dict(parse_qsl(scope["query_string"].decode("latin-1"))))
+        if query.is_valid() and (seconds := query.validated_data.get("wait")):
+            with suppress(TimeoutError, APIException, *OUTAGES):
+                await asyncio.wait_for(_wait_for_run(scope), seconds)
+        await django(scope, receive, send)
+
+    return app
+
+
+async def _wait_for_run(scope: Scope) -> None:
+    run_id = scope["url_route"]["kwargs"]["pk"]
+    identity = await database(identify, scope)
+    busy = Run.objects.filter(pk=run_id, status__in=NEEDS_WORKER).select_related("conversation")
+    if (run := await database(busy.first)) is None:
+        return
+    with hub().listening(identity) as listener:
+        hub().follow(listener, run.conversation_id, run.conversation.seq)
+        while (notice := await listener.outbox.get()) and notice.type != "gone":
+            if notice.type == "change":
+                active = orjson.loads(notice.json)["run"]
+                if (
+                    not active
+                    or active["id"] != str(run_id)
+                    or active["status"] not in NEEDS_WORKER
+                ):
+                    return
+
+
+async def _write_events(listener: Listener, send: Send) -> None:
+    sent = 0
+    while sent < STREAM_BYTES:
+        try:
+            async with asyncio.timeout(KEEP_ALIVE_EVERY):
+                notice = await listener.outbox.get()
+        except TimeoutError:
+            body = b": still here\n\n"
+        else:
+            if notice is None or notice.type == "gone":
+                break
+            body = _frame(notice)
+        sent += len(body)
+        await send({"type": "http.response.body", "body": body, "more_body": True})
+    await send({"type": "http.response.body"})
+
+
+def _frame(notice: Notice) -> bytes:
+    event_id = f"id: {notice.seq}\n" if notice.type == "change" else ""
+    return f"{event_id}event: {notice.type}\ndata: {notice.json}\n\n".encode()
+
+
+async def _until_disconnect(work: Coroutine[Any, Any, None], receive: Receive) -> None:
+    async def disconnect() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+        working.cancel()
+
+    async with asyncio.TaskGroup() as group:
+        working, watching = group.create_task(work), group.create_task(disconnect())
+        working.add_done_callback(lambda _: watching.cancel())
+
+
+async def _refuse(send: Send, refusal: RefusalError) -> None:
+    headers = [(b"content-type", b"application/json")]
+    await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
+    await send({"type": "http.response.body", "body": to_json(error_body(refusal))})

@@ -1,0 +1,151 @@
+"""The rows of a conversation. They change only inside `changes.changing`."""
+
+from uuid import uuid4
+
+from django.db import models
+from django.utils import timezone
+
+from conversations.details import no_tokens
+from conversations.statuses import ACTIVE, CardKind, CardStatus, EntryKind, EntryStatus, RunStatus
+from providers.models import Effort
+from workspaces.models import Permissions, User, Workspace
+
+
+class Conversation(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    workspace = models.ForeignKey(Workspace, models.PROTECT)
+    creator = models.ForeignKey(User, models.PROTECT, db_index=False)
+    title = models.CharField(max_length=200, blank=True)
+    titled = models.BooleanField(default=False, help_text="A person or the model chose the title.")
+    permissions = models.CharField(choices=Permissions, default=Permissions.ASK)
+    model = models.CharField(blank=True, help_text="That of the last message.")
+    effort = models.CharField(choices=Effort, default=Effort.MEDIUM)
+    seq = models.PositiveBigIntegerField(default=0, help_text="Raised by every change.")
+    length = models.PositiveIntegerField(default=0, help_text="The number of the newest entry.")
+    usage = models.JSONField(default=no_tokens)
+    created_at = models.DateTimeField(default=timezone.now)
+    active_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(name="by_activity", fields=["creator", "workspace", "-active_at"]),
+            models.Index(name="by_creation", fields=["creator", "workspace", "-created_at"]),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or "Untitled"
+
+    @property
+    def effective_permissions(self) -> str:
+        return self.workspace.cap(self.permissions)
+
+
+class Run(models.Model):
+    """All the agent's work on one turn."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="runs")
+    starter = models.ForeignKey(User, models.PROTECT, verbose_name="person")
+    status = models.CharField(choices=RunStatus, default=RunStatus.QUEUED)
+    model = models.CharField()
+    effort = models.CharField(choices=Effort)
+    prompt = models.CharField(blank=True, help_text="The digest of its instructions and tools.")
+    steps = models.PositiveIntegerField(default=0, help_text="Model calls that finished.")
+    retry = models.JSONField(null=True, blank=True)
+    exhausted = models.JSONField(default=list, help_text="Providers that it has given up on.")
+    allowed = models.JSONField(default=list, help_text="What “approve similar” has covered.")
+    usage = models.JSONField(default=no_tokens)
+    error = models.JSONField(null=True, blank=True)
+    attempt = models.PositiveIntegerField(default=0, help_text="Raised by each claim.")
+    lease_until = models.DateTimeField(null=True, blank=True)
+    crashes = models.PositiveIntegerField(default=0, help_text="Leases lapsed since a step ended.")
+    interruptions = models.PositiveIntegerField(default=0, help_text="Leases lapsed in all.")
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
+    ended_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_active_run", fields=["conversation"], condition=models.Q(ended_at=None)
+            ),
+            models.CheckConstraint(
+                name="active_until_ended",
+                condition=models.Q(status__in=ACTIVE, ended_at=None)
+                | ~models.Q(status__in=ACTIVE) & models.Q(ended_at__isnull=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return str(self.pk)
+
+
+class Entry(models.Model):
+    """One item of the timeline. Entries are superseded, never removed."""
+
+    conversation = models.ForeignKey(
+        Conversation, models.CASCADE, related_name="entries", db_index=False
+    )
+    number = models.PositiveIntegerField()
+    seq = models.PositiveBigIntegerField(help_text="The change that last touched it.")
+    kind = models.CharField(choices=EntryKind)
+    status = models.CharField(choices=EntryStatus, default=EntryStatus.DONE)
+    superseded = models.BooleanField(default=False)
+    run = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="entries")
+    author = models.ForeignKey(User, models.PROTECT, null=True, db_index=False)
+    message_id = models.UUIDField(null=True)
+    blocks = models.JSONField(default=list)
+    details = models.JSONField(default=dict)
+    created_at = models.DateTimeField(default=timezone.now)
+    settled_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name_plural = "entries"
+        indexes = [models.Index(name="changed_since", fields=["conversation", "seq"])]
+        constraints = [
+            models.UniqueConstraint(name="entry_number", fields=["conversation", "number"]),
+            models.UniqueConstraint(
+                name="delivered_once",
+                fields=["conversation", "message_id"],
+                condition=models.Q(message_id__isnull=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.number}"
+
+    @property
+    def text(self) -> str:
+        return "".join(block["text"] for block in self.blocks if block["type"] == "text")
+
+
+class Message(models.Model):
+    """A row of Up next: a message that was accepted and is not yet an entry."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="queue")
+    author = models.ForeignKey(User, models.PROTECT)
+    text = models.TextField()
+    model = models.CharField()
+    effort = models.CharField(choices=Effort)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.text[:50]
+
+
+class Card(models.Model):
+    """Something that a run needs from a person before a tool call can go on."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    run = models.ForeignKey(Run, models.CASCADE, related_name="cards")
+    entry = models.OneToOneField(Entry, models.CASCADE)
+    kind = models.CharField(choices=CardKind, default=CardKind.APPROVAL)
+    status = models.CharField(choices=CardStatus, default=CardStatus.OPEN)
+    content = models.JSONField()
+    likeness = models.CharField(help_text="Equal for calls that “approve similar” covers.")
+    answered_by = models.ForeignKey(User, models.PROTECT, null=True, db_index=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    answered_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"

@@ -1,0 +1,15 @@
+"""The REST routes for conversations, runs and cards."""
+
+from django.urls import path
+from rest_framework.routers import SimpleRouter
+
+from conversations.api.conversations import ConversationViewSet
+from conversations.api.runs import CardViewSet, RunViewSet
+from conversations.api.sandbox import SandboxView
+
+router = SimpleRouter()
+router.register("conversations", ConversationViewSet)
+router.register("runs", RunViewSet)
+router.register("cards", CardViewSet)
+
+urlpatterns = [*router.urls, path("sandbox/", SandboxView.as_view())]

@@ -1,0 +1,23 @@
+"""The one rule for who may see a conversation. Whoever may see one may also send in it."""
+
+from typing import Any
+
+from django.db.models import F, QuerySet
+
+from conversations.models import Conversation
+from workspaces.models import User
+
+
+def with_readers() -> QuerySet[Any]:
+    """Return each conversation once for every `reader` who may see it."""
+    members = Conversation.objects.annotate(reader=F("workspace__members__user"))
+    return members.filter(creator=F("reader"))
+
+
+def visible_to(user: User) -> QuerySet[Conversation]:
+    return with_readers().filter(reader=user.pk)
+
+
+def audience(conversation: Conversation) -> str:
+    """Return the topic whose listeners are those readers."""
+    return str(conversation.creator_id)

@@ -1,0 +1,35 @@
+"""What Daphne serves: long-lived connections as coroutines, and all else through Django."""
+
+import os
+from typing import Any
+
+from a2wsgi import WSGIMiddleware
+from channels.routing import ProtocolTypeRouter, URLRouter
+from django.core.wsgi import get_wsgi_application
+from django.urls import get_resolver, path, re_path
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cubeplex.settings")
+
+# Django's own ASGI handler gives each request a new thread, and so a database connection. A fixed
+# pool bounds both, and saves a hop between threads for each middleware.
+THREADS = 8
+wsgi: Any = get_wsgi_application()
+django: Any = WSGIMiddleware(wsgi, workers=THREADS)
+
+from conversations.live.http import after_waiting, event_stream  # noqa: E402
+from conversations.live.socket import SocketConsumer  # noqa: E402
+
+get_resolver().check()  # Loads every view now, not during somebody's first request.
+
+live: Any = {
+    "socket": SocketConsumer.as_asgi(),
+    "events": event_stream,
+    "run": after_waiting(django),
+}
+http: Any = [
+    path("api/v1/conversations/<uuid:pk>/events/", live["events"]),
+    path("api/v1/runs/<uuid:pk>/", live["run"]),
+    re_path("", django),
+]
+websocket: Any = [path("api/v1/socket/", live["socket"]), re_path("", django)]
+application = ProtocolTypeRouter({"http": URLRouter(http), "websocket": URLRouter(websocket)})

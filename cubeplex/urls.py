@@ -1,0 +1,31 @@
+"""Every address that Django answers."""
+
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.urls import include, path, re_path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+
+from core.api import no_such_endpoint
+from cubeplex.health import healthz
+from cubeplex.shell import shell
+from workspaces.welcome import welcome
+
+admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
+admin.site.site_header = admin.site.site_title = "CubePlex admin"
+
+api = [
+    path("", include("conversations.urls")),
+    path("", include("providers.urls")),
+    path("", include("workspaces.urls")),
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view()),
+]
+urlpatterns = [
+    path("api/v1/", include(api)),
+    re_path(r"^api/", no_such_endpoint),
+    re_path(r"^(?:[wc]/[^/]+/?|settings/.*)?$", shell),
+    path("accounts/", include("allauth.urls")),
+    path("admin/", admin.site.urls),
+    path("healthz", healthz),
+    path("welcome/<code>/", welcome, name="welcome"),
+]
