@@ -74,6 +74,8 @@ class Stack:
                 self.stop()
             self.launcher.kill()
             processes.kill(descendants)
+        if self.home.is_dir() and not (self.home / "run").exists():
+            shutil.rmtree(self.setting("SOCKETS"), ignore_errors=True)
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def python(self, *args, **options):
@@ -95,6 +97,12 @@ class Stack:
         status, output, errors = self.run("manage.py", *args)
         assert status == 0, output + errors
         return output
+
+    def setting(self, name):
+        """Return a value of `core.home`, such as DATABASE_URL, as this installation sees it."""
+        status, output, errors = self.run("-c", f"from core import home; print(home.{name})")
+        assert status == 0, errors
+        return output.strip()
 
     def pid(self, name):
         """Return the pid of one of SERVICES or of an added daemon, once it is running."""
