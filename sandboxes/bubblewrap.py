@@ -22,7 +22,7 @@ SYSTEM = ["/usr", "/bin", "/sbin", "/lib", "/lib64"]
 SYSTEM_ETC = ["alternatives", "fonts", "ld.so.cache", "mime.types", "os-release", "ssl/certs"]
 SCRATCH_MEGABYTES = {"/tmp": 512, "/dev/shm": 256, "/run": 16}
 ETC = {
-    "passwd": "agent:x:1000:1000::/home/agent:/bin/bash\n",
+    "passwd": "agent:x:1000:1000:Agent:/home/agent:/bin/bash\n",
     "group": "agent:x:1000:\n",
     "hosts": "127.0.0.1 localhost sandbox\n::1 localhost\n",
 }
@@ -44,7 +44,7 @@ def start(
     descriptors: Sequence[int] = (),
     stderr: int,
 ) -> subprocess.Popen[bytes]:
-    """Run `argv` as pid 1 of a new sandbox. The mappings go from paths inside to folders outside."""
+    """Run `argv` as pid 1 of a new sandbox. Each mapping is from inside paths to host folders."""
     bwrap = program("bwrap")
     with ExitStack() as stack:
         syscalls = _in_memory(stack, seccomp.program())

@@ -72,7 +72,13 @@ class Instance:
             return bubblewrap.start(
                 [*python, str(listener.fileno()), str(idle_seconds), self.key],
                 # Bubblewrap records the pid itself, so it is known even if we die this instant.
-                options=["--info-fd", str(info.fileno()), "--setenv", "PYTHONPATH", "/opt/cubeplex"],
+                options=[
+                    "--info-fd",
+                    str(info.fileno()),
+                    "--setenv",
+                    "PYTHONPATH",
+                    "/opt/cubeplex",
+                ],
                 readable=readable,
                 writable=writable,
                 descriptors=[listener.fileno(), info.fileno()],
@@ -85,10 +91,11 @@ class Instance:
         # A sandbox that is starting has a socket a moment before it has a pid.
         while time.monotonic() < deadline and (connection := self.connect()):
             connection.close()
-            with suppress(psutil.Error):
-                if supervisor := self.supervisor():
+            if supervisor := self.supervisor():
+                with suppress(psutil.Error):
                     supervisor.kill()
                     supervisor.wait(END_SECONDS)
+                return
             time.sleep(0.002)
 
     def supervisor(self) -> psutil.Process | None:

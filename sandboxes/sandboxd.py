@@ -14,6 +14,7 @@ import sys
 from contextlib import closing, suppress
 from pathlib import Path
 
+from core import home
 from core.errors import RefusalError
 from sandboxes import bubblewrap, toolbox
 from sandboxes.client import HOST_SOCKET
@@ -106,14 +107,16 @@ async def _relay(
         for log in logs:
             os.close(log)
     reader, writer = await asyncio.open_unix_connection(sock=connection, limit=MAX_MESSAGE_BYTES)
-    with closing(writer):
+    try:
         writer.write(line)
         return decode(await reader.readline())
+    finally:
+        writer.transport.abort()  # `close` would go on writing after the caller closes the socket.
 
 
 def serve(idle_seconds: float = IDLE_SECONDS) -> None:
     """Serve until told to end. Sandboxes are left running, for the next host to find."""
-    HOST_SOCKET.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    home.create()
     with HOST_SOCKET.with_suffix(".lock").open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -1,12 +1,23 @@
 """The programs that every sandbox has, whatever the machine has."""
 
+import subprocess
 from pathlib import Path
 
 from core.programs import environment
 
-PACKAGES = ["python 3.13.*", "pip", "git", "nodejs 24.*", "curl", "ripgrep"]
+PYTHON = "3.13"
+PACKAGES = [f"python {PYTHON}.*", "pip", "git", "nodejs 24.*", "curl", "ripgrep"]
+SELDOM_IMPORTED = "/(tests?|idlelib|tkinter|turtledemo|pydoc_data)/"
 
 
 def prepare() -> Path:
     """Return the toolbox's prefix, downloading it the first time."""
-    return environment("toolbox", PACKAGES)
+    prefix = environment("toolbox", PACKAGES)
+    if not (compiled := prefix / ".compiled").exists():
+        # The packaged bytecode is stale and a sandbox cannot save its own, so without this
+        # every start of Python would compile the standard library again.
+        compileall = [f"{prefix}/bin/python", "-I", "-m", "compileall", "-qq", "-j0"]
+        library = f"{prefix}/lib/python{PYTHON}"
+        subprocess.run([*compileall, "-x", SELDOM_IMPORTED, library], umask=0o022)
+        compiled.touch()
+    return prefix

@@ -19,6 +19,7 @@ ENVIRONMENT = {
     "PATH": f"{HOME}/.local/bin:{sys.prefix}/bin:/usr/local/bin:/usr/bin:/bin",
     "LANG": "C.UTF-8",
     "NPM_CONFIG_PREFIX": f"{HOME}/.local",
+    "EMAIL": "agent@sandbox",  # Git commits as this until it is told better.
     # Nobody is there to page, edit or type a password.
     "TERM": "dumb",
     "NO_COLOR": "1",

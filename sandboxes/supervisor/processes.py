@@ -87,7 +87,7 @@ def _run_child(work: Callable[..., None], pipes: tuple[int, ...]) -> NoReturn:
         os.chdir(WORKSPACE)
         work(*pipes)
     except BaseException:
-        sys.excepthook(*sys.exc_info())  # type: ignore[arg-type]
+        sys.excepthook(*sys.exc_info())
     finally:
         os._exit(0)
 

@@ -67,7 +67,9 @@ def read(path: str, offset: int, limit: int, room: int) -> Page:
             range(offset, offset + limit), _lines(file, width), strict=False
         ):
             # The incremental decoder holds back a character that the cut has split.
-            text = codecs.getincrementaldecoder("utf-8-sig")("backslashreplace").decode(raw, not cut)
+            text = codecs.getincrementaldecoder("utf-8-sig")("backslashreplace").decode(
+                raw, not cut
+            )
             line = f"{number}\t{text}{CUT * cut}"
             room -= len(line) + 1
             if room < 0 and page["lines"]:

@@ -3,7 +3,6 @@
 import socket
 import subprocess
 import sys
-import time
 import uuid
 
 import pytest
@@ -11,20 +10,20 @@ import pytest
 from sandboxes import toolbox
 from sandboxes.client import HOST_SOCKET, Sandbox
 from sandboxes.instances import Instance, stop_all
+from tests.services import wait_until
 
 
 class SandboxHost:
     def start(self, *arguments):
         self.process = subprocess.Popen([sys.executable, "-m", "sandboxes.sandboxd", *arguments])
-        while not self._listens():
-            assert self.process.poll() is None, "The sandbox host exited as it started."
-            time.sleep(0.01)
+        wait_until(self._listens)
 
     def kill(self):
         self.process.kill()
         self.process.wait()
 
     def _listens(self):
+        assert self.process.poll() is None, "The sandbox host exited as it started."
         with socket.socket(socket.AF_UNIX) as probe:
             return probe.connect_ex(str(HOST_SOCKET)) == 0
 
