@@ -1,4 +1,4 @@
-"""Checks a batch of tool calls before any of it runs: each is refused, held for a person, or let by."""
+"""Checks a batch of calls before any runs: each is refused, held for a person, or let by."""
 
 from dataclasses import asdict, dataclass
 from typing import Any

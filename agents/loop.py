@@ -36,7 +36,7 @@ class Loop:
         self._steps.cancel()
 
     async def finish(self) -> None:
-        """Wait for the loop's end. If the database fails, the lease lapses and a successor goes on."""
+        """Wait for the end. If the database fails, the lease lapses and a successor goes on."""
         error: Failure | None = None
         try:
             return await self._steps

@@ -11,8 +11,8 @@ from uuid import UUID
 from typing_extensions import TypedDict
 
 from conversations.state import Row, State
-from core.api import to_json
 from core.bus import Channel
+from core.formats import to_json
 from providers.exchange import BlockType
 
 CHANNEL = Channel("events")

@@ -1,18 +1,16 @@
-"""The REST conventions that every endpoint shares: JSON, errors and paging."""
+"""Checks REST input, and gives every error the same shape."""
 
 import logging
-from typing import IO, Any
+from typing import Any
 
-import orjson
 from django.core.exceptions import RequestDataTooBig
 from django.http import Http404, HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
-from rest_framework import exceptions, pagination, parsers, renderers, serializers, views
+from rest_framework import exceptions, serializers, views
 from rest_framework.response import Response
 
 from core.database import OUTAGES
 from core.errors import RefusalError
-from core.text import storable_json
 
 logger = logging.getLogger(__name__)
 
@@ -27,32 +25,6 @@ INTERNAL = RefusalError(
 UNAVAILABLE = RefusalError(
     "unavailable", "The database is not answering. Try again in a moment.", status=503
 )
-
-
-def to_json(value: Any) -> bytes:
-    return orjson.dumps(value, default=str, option=orjson.OPT_UTC_Z | orjson.OPT_NON_STR_KEYS)
-
-
-class JSONRenderer(renderers.JSONRenderer):
-    def render(self, data: Any, *_: Any, **__: Any) -> bytes:
-        return b"" if data is None else to_json(data)
-
-
-class JSONParser(parsers.JSONParser):
-    def parse(self, stream: IO[Any], *args: Any, **kwargs: Any) -> Any:
-        try:
-            return storable_json(super().parse(stream, *args, **kwargs))
-        except RecursionError:
-            raise exceptions.ParseError("The JSON is nested too deeply.") from None
-
-
-class Pagination(pagination.CursorPagination):
-    """Pages in the order that the view gave its queryset."""
-
-    page_size = 50
-
-    def get_ordering(self, request: Any, queryset: Any, view: Any) -> tuple[str, ...]:
-        return tuple(queryset.query.order_by)
 
 
 class ErrorSerializer(serializers.Serializer[None]):

@@ -138,9 +138,9 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
-    "DEFAULT_PAGINATION_CLASS": "core.api.Pagination",
-    "DEFAULT_PARSER_CLASSES": ["core.api.JSONParser"],
-    "DEFAULT_RENDERER_CLASSES": ["core.api.JSONRenderer"],
+    "DEFAULT_PAGINATION_CLASS": "core.formats.Pagination",
+    "DEFAULT_PARSER_CLASSES": ["core.formats.JSONParser"],
+    "DEFAULT_RENDERER_CLASSES": ["core.formats.JSONRenderer"],
     "DEFAULT_SCHEMA_CLASS": "cubeplex.schema.AutoSchema",
     "EXCEPTION_HANDLER": "core.api.handle_exception",
 }
@@ -163,5 +163,9 @@ LOGGING = {
     "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "filters": {
+        "faults": {"()": "django.utils.log.CallbackFilter", "callback": lambda r: r.exc_info}
+    },
+    # A refusal, or a failed health check, is an answer and not a fault.
+    "loggers": {"django.request": {"filters": ["faults"]}},
 }

@@ -12,8 +12,8 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api import to_json
 from core.errors import RefusalError
+from core.formats import to_json
 from workspaces.access import person
 from workspaces.models import IdempotencyKey
 

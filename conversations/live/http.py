@@ -17,9 +17,10 @@ from conversations.live.listener import Listener
 from conversations.models import Run
 from conversations.statuses import NEEDS_WORKER
 from conversations.visibility import visible_to
-from core.api import NOT_FOUND, as_refusal, error_body, to_json
+from core.api import NOT_FOUND, as_refusal, error_body
 from core.database import OUTAGES, database
 from core.errors import RefusalError
+from core.formats import to_json
 
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[dict[str, Any]]]

@@ -4,7 +4,8 @@ import asyncio
 
 from daphne.http_protocol import WebRequest
 
-from core.api import MAX_BODY_BYTES, TOO_LARGE, error_body, to_json
+from core.api import MAX_BODY_BYTES, TOO_LARGE, error_body
+from core.formats import to_json
 
 # Many clients read nothing until they have sent everything, and would see only a reset if we
 # closed at once. So the rest of a refused body is thrown away, for at most this long.

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api import Pagination
+from core.formats import Pagination
 
 
 class WholeList(Pagination):
