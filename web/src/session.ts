@@ -2,7 +2,7 @@
 
 import { signal } from "@preact/signals";
 import { api } from "./api/client";
-import type { Me, Model, Workspace } from "./api/types";
+import type { Me, Model, SandboxState, Workspace } from "./api/types";
 import { optimistically } from "./ui/optimistic";
 
 export const me = signal<Me | null>(null);
@@ -28,7 +28,7 @@ export async function loadSession(): Promise<void> {
 }
 
 async function checkSandbox(): Promise<void> {
-  sandboxProblem.value = (await api.get<{ problem: string }>("sandbox/")).problem;
+  sandboxProblem.value = (await api.get<SandboxState>("sandbox/")).problem;
 }
 
 async function reportTimeZone(person: Me): Promise<void> {

@@ -1,21 +1,23 @@
 /** The API's objects, by the names that the app uses for them. */
 
-export type Permissions = "read_only" | "ask" | "auto";
-export type Effort = "off" | "low" | "medium" | "high" | "max";
-export type Me = {
-  id: string;
-  email: string;
-  name: string;
-  site_admin: boolean;
-  time_zone: string;
-  show_tokens: boolean;
-};
-export type Workspace = {
-  id: string;
-  name: string;
-  role: string;
-  can_manage: boolean;
-  max_permissions: Permissions;
-  allowed_permissions: Permissions[];
-};
-export type Model = { id: string; name: string; label: string; window: number; default: boolean };
+import type { components } from "./schema";
+
+export type Schemas = components["schemas"];
+
+export type Answer = Schemas["AnswerRequest"];
+export type Block = Schemas["Block"];
+export type Card = Schemas["CardState"];
+export type Delta = Schemas["DeltaEvent"];
+export type Effort = Schemas["Effort"];
+export type Entry = Schemas["EntryState"];
+export type Me = Schemas["Me"];
+export type Model = Schemas["ModelChoice"];
+export type Permissions = Schemas["Permissions"];
+export type Receipt = Schemas["Receipt"];
+export type Row = Schemas["Row"];
+export type Run = Schemas["ActiveRun"];
+export type SandboxState = Schemas["SandboxState"];
+export type ServerEvent = Schemas["Event"];
+export type State = Schemas["State"];
+export type Tokens = Schemas["Tokens"];
+export type Workspace = Schemas["Workspace"];

@@ -17,10 +17,10 @@ async function copy(text: string): Promise<void> {
   document.execCommand("copy");
 }
 
-export function CopyButton({ text, label }: { text: string; label: string }) {
+export function CopyButton({ text, label }: { text: string | (() => string); label: string }) {
   const [copied, setCopied] = useState(false);
   const onClick = async () => {
-    await copy(text);
+    await copy(typeof text === "string" ? text : text());
     setCopied(true);
     setTimeout(() => setCopied(false), TICK_MS);
   };

@@ -34,7 +34,7 @@ function Items({ children }: { children: ComponentChildren }) {
     // The panel takes no focus until the browser has shown it.
     requestAnimationFrame(() => {
       const find = (selector: string) => list.current?.querySelector<HTMLElement>(selector);
-      (find(':scope > [aria-checked="true"][role="menuitemradio"]') ?? find(".menu-item"))?.focus();
+      (find(':scope > :only-child > [aria-checked="true"]') ?? find(".menu-item"))?.focus();
     });
   }, []);
   return (

@@ -1,0 +1,74 @@
+/** The frame: the sidebar beside the page that the address names. */
+
+import { useSignalEffect } from "@preact/signals";
+import type { ComponentType } from "preact";
+import { Chat } from "./chat/Chat";
+import { follow } from "./conversation/connection";
+import { openConversation, workspace } from "./conversation/open";
+import { navigate, route } from "./router";
+import { loadSession, me, models } from "./session";
+import { drawerOpen, Sidebar } from "./sidebar/Sidebar";
+import { TopBar } from "./sidebar/TopBar";
+import { Empty } from "./ui/Empty";
+import { lazy, onDemand, Waiting } from "./ui/lazy";
+import { Toasts } from "./ui/Toasts";
+import "./app.css";
+
+const SETTINGS: Record<string, { title: string; Page: ComponentType; siteAdmin?: true }> = {
+  models: { title: "Models", Page: lazy(() => import("./models/ModelsPage")), siteAdmin: true },
+};
+
+const session = onDemand(loadSession);
+session.start();
+
+export function App() {
+  return me.value ? <Frame /> : <Waiting for={session} />;
+}
+
+function Frame() {
+  useSignalEffect(settleAddress);
+  useSignalEffect(() => follow(openConversation.value));
+  return (
+    <div class="app">
+      <Sidebar />
+      <main class="main" inert={drawerOpen.value}>
+        <CurrentPage />
+      </main>
+      <Toasts />
+    </div>
+  );
+}
+
+/** Leads a site admin to the first model, and gives `/` the address of a workspace. */
+function settleAddress(): void {
+  if (route.value.page !== "workspace") return;
+  if (me.value?.site_admin && !models.value.length) navigate("/settings/models", { replace: true });
+  else if (!route.value.id && workspace.value)
+    navigate(`/w/${workspace.value.id}`, { replace: true });
+}
+
+function CurrentPage() {
+  const { page, id } = route.value;
+  const conversation = openConversation.value;
+  if (conversation) return <Chat key={conversation.key} conversation={conversation} />;
+
+  const settings = page === "settings" ? SETTINGS[id] : undefined;
+  if (settings && (!settings.siteAdmin || me.value?.site_admin)) {
+    return (
+      <>
+        <TopBar title={settings.title} />
+        <settings.Page />
+      </>
+    );
+  }
+  return (
+    <>
+      <TopBar title="" />
+      {page === "workspace" && !id ? (
+        <Empty title="You are in no workspace yet">Ask a site admin to add you to one.</Empty>
+      ) : (
+        <Empty title="Page not found">There is no such page, or you may not see it.</Empty>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,82 @@
+/** What a person must know before sending: a failed turn, a refused message, missing set-up. */
+
+import { useComputed } from "@preact/signals";
+import { RotateCw } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { Entry } from "../api/types";
+import { tryAgain } from "../conversation/commands";
+import { connection, reconnect } from "../conversation/connection";
+import type { Conversation } from "../conversation/conversation";
+import { me, models, sandboxProblem } from "../session";
+import { Button } from "../ui/Button";
+import { Notice } from "../ui/Notice";
+
+const PROVIDER_FAULTS = ["provider_key", "provider_quota", "provider_address"];
+
+export function Banners({ conversation }: { conversation: Conversation }) {
+  const { entries, id, outbox, refusal, run } = conversation;
+  const failure = useComputed(() => {
+    const last = entries.last;
+    const idle = !run.value && !outbox.messages.value.length;
+    return idle && last?.kind === "outcome" && last.status === "failed" && !last.superseded
+      ? last
+      : null;
+  }).value;
+  return (
+    <>
+      {!models.value.length && <Notice>There is no model yet. Ask a site admin to add one.</Notice>}
+      {sandboxProblem.value && !id.value && <Notice tone="warning">{sandboxProblem.value}</Notice>}
+      {connection.value === "lost" && id.value && !run.value && (
+        <Notice
+          tone="warning"
+          actions={
+            <Button small onClick={reconnect}>
+              Retry
+            </Button>
+          }
+        >
+          Connection lost. Still trying to reach the server.
+        </Notice>
+      )}
+      {failure && <Failure key={failure.number} conversation={conversation} outcome={failure} />}
+      {refusal.value && <Notice tone="error">Not sent. {refusal.value}</Notice>}
+    </>
+  );
+}
+
+function Failure({
+  conversation,
+  outcome: { error, run },
+}: {
+  conversation: Conversation;
+  outcome: Entry;
+}) {
+  const [busy, setBusy] = useState(false);
+  const needsAdmin = PROVIDER_FAULTS.includes(error?.code ?? "");
+  const isAdmin = me.value?.site_admin;
+  const retry = async () => {
+    setBusy(true);
+    if (!(run && (await tryAgain(conversation, run)))) setBusy(false);
+  };
+  const actions = (
+    <>
+      {needsAdmin && isAdmin && (
+        <a
+          class="button secondary small"
+          href={`/settings/models?provider=${error?.provider ?? ""}`}
+        >
+          Provider settings
+        </a>
+      )}
+      <Button small icon={RotateCw} busy={busy} onClick={retry}>
+        Try again
+      </Button>
+    </>
+  );
+  return (
+    <Notice tone="error" actions={actions}>
+      {error?.message ?? "The turn failed."}
+      {needsAdmin && !isAdmin && " Ask a site admin to fix it."}
+    </Notice>
+  );
+}

@@ -1,0 +1,57 @@
+/** All that the browser holds about one conversation. A new chat is one that has no id yet. */
+
+import { batch, computed, signal } from "@preact/signals";
+import { newKey } from "../api/client";
+import type { Effort, Permissions, State } from "../api/types";
+import { Entries } from "./entries";
+import { Outbox } from "./outbox";
+
+export type Head = Omit<State, "entries" | "reset" | "earlier">;
+export type Choices = { model?: string; effort?: Effort; permissions?: Permissions };
+
+export class Conversation {
+  /** Stays the same when a new chat gets its id. */
+  readonly key = newKey();
+  readonly id = signal<string | null>(null);
+  /** Null until the server has answered. */
+  readonly head = signal<Head | null>(null);
+  readonly run = computed(() => this.head.value?.run ?? null);
+  readonly gone = signal(false);
+  readonly entries = new Entries();
+  readonly outbox = new Outbox();
+
+  readonly draft = signal("");
+  /** What was picked here, over what the server has. */
+  readonly choices = signal<Choices>({});
+  /** Why the last message came back to the composer. */
+  readonly refusal = signal("");
+  /** The run that this tab has asked to stop. */
+  readonly stopAsked = signal<string | null>(null);
+  readonly stopping = computed(() => {
+    const run = this.run.value;
+    return !!run && (run.status === "stopping" || run.id === this.stopAsked.value);
+  });
+
+  /** Where the reader was, or null for the end. */
+  scrollTop: number | null = null;
+
+  constructor(readonly startsIn: string | null) {}
+
+  /** The last change held, which a request for later ones names. */
+  get seq(): number | null {
+    return this.head.peek()?.seq ?? null;
+  }
+
+  /** Takes in a snapshot or a change. The server leaves none out, but a poll may arrive late. */
+  apply({ entries, reset, earlier, ...head }: State): void {
+    if (head.seq < (this.seq ?? 0)) return;
+    batch(() => {
+      this.head.value = head;
+      this.gone.value = false;
+      if (reset) this.entries.reset(entries, earlier);
+      else this.entries.merge(entries);
+      for (const { id, text } of head.queue) this.outbox.arrived(id, text);
+      for (const { message, text } of entries) if (message) this.outbox.arrived(message, text);
+    });
+  }
+}

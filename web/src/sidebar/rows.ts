@@ -1,0 +1,96 @@
+/** The sidebar's conversations: fetched a page at a time, and kept fresh by hints. */
+
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import { api, explain, nextPath, type Page } from "../api/client";
+import type { Row } from "../api/types";
+import { workspace } from "../conversation/open";
+import { remembered } from "../remembered";
+import { midnight } from "../time";
+
+export const order = remembered<"activity" | "creation">("order", "activity");
+/** Null until the first page has come. */
+export const rows = signal<Row[] | null>(null);
+export const rowsError = signal("");
+export const morePath = signal<string | null>(null);
+
+const workspaceId = computed(() => workspace.value?.id);
+/** Hints that came during the fetch under way. They may be newer than its answer. */
+let hints: Row[] | null = null;
+
+const timeOf = (row: Row) =>
+  Date.parse(order.value === "activity" ? row.active_at : row.created_at);
+/** One row for each id; the last given wins. */
+const distinct = (all: Row[]) => [...new Map(all.map((row) => [row.id, row])).values()];
+
+export const groups = computed(() => {
+  const starts = {
+    Today: midnight(0),
+    Yesterday: midnight(1),
+    "Last 7 days": midnight(7),
+    Earlier: -Infinity,
+  };
+  const groupOf = (row: Row) =>
+    row.run_status
+      ? "Working"
+      : Object.entries(starts).find(([, start]) => timeOf(row) >= start)?.[0];
+  const sorted = (rows.value ?? []).toSorted((a, b) => timeOf(b) - timeOf(a));
+  return ["Working", ...Object.keys(starts)]
+    .map((label) => ({ label, rows: sorted.filter((row) => groupOf(row) === label) }))
+    .filter((group) => group.rows.length);
+});
+
+function firstPath(): string {
+  return `conversations/?workspace=${workspaceId.value}&order=${order.value}`;
+}
+
+export async function refreshRows(): Promise<void> {
+  if (!workspaceId.value) return;
+  const mine: Row[] = [];
+  hints = mine;
+  try {
+    // A working conversation may be too old for the first page.
+    const [page, working] = await Promise.all([
+      api.get<Page<Row>>(firstPath()),
+      api.all<Row>(`${firstPath()}&working=true`),
+    ]);
+    if (hints !== mine) return;
+    const oldest = page.next ? Math.min(...page.results.map(timeOf)) : -Infinity;
+    const later = (rows.value ?? []).filter((row) => timeOf(row) < oldest && !row.run_status);
+    batch(() => {
+      rows.value = distinct([...later, ...page.results, ...working, ...mine]);
+      if (!later.length) morePath.value = nextPath(page);
+      rowsError.value = "";
+    });
+  } catch (error) {
+    if (hints === mine && !rows.value) rowsError.value = explain(error);
+  } finally {
+    if (hints === mine) hints = null;
+  }
+}
+
+export async function loadMoreRows(): Promise<void> {
+  const path = morePath.value;
+  if (!path) return;
+  const page = await api.get<Page<Row>>(path);
+  if (path !== morePath.value) return;
+  rows.value = distinct([...page.results, ...(rows.value ?? [])]);
+  morePath.value = nextPath(page);
+}
+
+export function putRow({ id, workspace, title, run_status, created_at, active_at }: Row): void {
+  if (workspace !== workspaceId.value) return;
+  const row = { id, workspace, title, run_status, created_at, active_at };
+  hints?.push(row);
+  if (rows.value) rows.value = distinct([...rows.value, row]);
+}
+
+export function dropRow(id: string): void {
+  rows.value = rows.value?.filter((row) => row.id !== id) ?? null;
+}
+
+effect(() => {
+  firstPath(); // Read, so that another workspace or order starts the list afresh.
+  rows.value = null;
+  morePath.value = null;
+  untracked(refreshRows);
+});

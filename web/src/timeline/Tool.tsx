@@ -1,0 +1,66 @@
+/** A tool call: a row that opens to its arguments and result, or its card while it waits. */
+
+import { useComputed } from "@preact/signals";
+import type { Block, Entry } from "../api/types";
+import { Badge, type Tone } from "../ui/Notice";
+import { Spinner } from "../ui/Spinner";
+import { ApprovalCard } from "./ApprovalCard";
+import { Fold } from "./Fold";
+import type { EntryProps } from "./Timeline";
+import { argumentsOf, targetOf, wordingOf } from "./tools";
+import "./tool.css";
+
+const BADGES: Partial<Record<Entry["status"], { label: string; tone?: Tone }>> = {
+  waiting: { label: "Waiting" },
+  failed: { label: "Failed", tone: "error" },
+  denied: { label: "Denied" },
+  stopped: { label: "Stopped" },
+  unknown: { label: "Outcome unknown", tone: "warning" },
+};
+
+export function Tool({ entry: { number, blocks, status }, conversation }: EntryProps) {
+  const card = useComputed(() =>
+    conversation.run.value?.cards.find((each) => each.entry === number),
+  ).value;
+  const [call, result] = blocks;
+  if (!call) return null;
+  if (card) return <ApprovalCard card={card} icon={wordingOf(call).icon} />;
+  return (
+    <Fold head={<CallSummary call={call} status={status} />}>
+      <Details call={call} result={result} />
+    </Fold>
+  );
+}
+
+export function CallSummary({ call, status }: { call: Block; status: Entry["status"] }) {
+  const { icon: Icon, verbs } = wordingOf(call);
+  const target = targetOf(call);
+  const badge = BADGES[status];
+  return (
+    <>
+      {status === "running" ? <Spinner /> : <Icon />}
+      <span class="tool-verb">{verbs[status === "done" ? 1 : 0]}</span>
+      {target && <code class="tool-target truncate">{target}</code>}
+      {badge && <Badge tone={badge.tone}>{badge.label}</Badge>}
+    </>
+  );
+}
+
+function Details({ call, result }: { call: Block; result?: Block }) {
+  const parts = argumentsOf(call);
+  if (result) parts.push(["result", result.text || "No output."]);
+  return (
+    <dl class="tool-details">
+      {parts.map(([name, text]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>
+            <pre class="output" tabIndex={0}>
+              {text}
+            </pre>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

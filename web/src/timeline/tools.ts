@@ -1,0 +1,63 @@
+/** How each tool's calls are put into words. A tool that is not listed shows by its name. */
+
+import {
+  FilePen,
+  FilePlus,
+  FileText,
+  FolderSearch,
+  type LucideIcon,
+  SquareTerminal,
+  TextSearch,
+  Wrench,
+} from "lucide-preact";
+import type { Block } from "../api/types";
+
+type Wording = {
+  icon: LucideIcon;
+  /** Before it has happened, and after. */
+  verbs: [string, string];
+  /** The argument that the row shows. */
+  target?: string;
+};
+
+const TOOLS: Record<string, Wording> = {
+  bash: { icon: SquareTerminal, verbs: ["Run", "Ran"], target: "command" },
+  read: { icon: FileText, verbs: ["Read", "Read"], target: "path" },
+  write: { icon: FilePlus, verbs: ["Write", "Wrote"], target: "path" },
+  edit: { icon: FilePen, verbs: ["Edit", "Edited"], target: "path" },
+  glob: { icon: FolderSearch, verbs: ["Find files", "Looked for"], target: "pattern" },
+  grep: { icon: TextSearch, verbs: ["Search for", "Searched for"], target: "pattern" },
+};
+
+export function wordingOf({ name }: Block): Wording {
+  const verb = name || "Tool";
+  return (Object.hasOwn(TOOLS, verb) && TOOLS[verb]) || { icon: Wrench, verbs: [verb, verb] };
+}
+
+/** A call's arguments as text, by name. Those that are not a JSON object are given whole. */
+export function argumentsOf({ text }: Block): [string, string][] {
+  try {
+    const parsed: unknown = JSON.parse(text);
+    if (parsed && typeof parsed === "object") {
+      return Object.entries(parsed).map(([name, value]) => [
+        name,
+        typeof value === "string" ? value : JSON.stringify(value, null, 2),
+      ]);
+    }
+  } catch {
+    // The model's text was cut off, or was never JSON.
+  }
+  return [["arguments", text]];
+}
+
+/** The start of a call's main argument. It is found by pattern, since the JSON may be unfinished. */
+export function targetOf(call: Block): string {
+  const name = wordingOf(call).target;
+  const start =
+    name && call.text.match(`"${name}"\\s*:\\s*"((?:[^"\\\\]|\\\\[^u]|\\\\u\\w{4}){0,300})`)?.[1];
+  try {
+    return JSON.parse(`"${start ?? ""}"`);
+  } catch {
+    return "";
+  }
+}
