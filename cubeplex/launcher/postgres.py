@@ -22,6 +22,7 @@ SETTINGS = {
     "synchronous_commit": "on",
     "shared_buffers": "64MB",
     "max_connections": "100",
+    "max_logical_replication_workers": "0",
     "timezone": "UTC",
     "log_checkpoints": "off",
     # Statements hold people's messages, which do not belong in a log.

@@ -28,7 +28,6 @@ def up() -> None:
     with suppress(KeyboardInterrupt), _own_home():
         roster.end_survivors()
         postgres.clear_remains()
-        address.require_free()
         try:
             _run()
         finally:
@@ -36,6 +35,7 @@ def up() -> None:
 
 
 def _run() -> None:
+    address.require_free()
     _raise_open_files_limit()
     _adopt_orphans()
     stores = services.stores()
