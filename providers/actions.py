@@ -92,11 +92,12 @@ def refuse_local(provider: Provider) -> None:
 def provider_at(*, kind: str, base_url: str, api_key: str | None) -> Provider:
     """Return the provider at an address, added or switched on if need be."""
     address = clean_address(kind, base_url)
-    provider = Provider.objects.filter(kind=kind, base_url=address).order_by("created_at").first()
-    provider = provider or add_provider(preset=preset_at(kind, address), base_url=address)
-    if api_key is None and not provider.api_key:
-        api_key = preset_of(provider).environment_key(address)
-    change_provider(provider, api_key=api_key, enabled=True)
+    with changing_models():
+        there = Provider.objects.filter(kind=kind, base_url=address).order_by("created_at")
+        provider = there.first() or add_provider(preset=preset_at(kind, address), base_url=address)
+        if api_key is None and not provider.api_key:
+            api_key = preset_of(provider).environment_key(address)
+        change_provider(provider, api_key=api_key, enabled=True)
     return provider
 
 
@@ -109,10 +110,10 @@ def add_model(
     default: bool = False,
 ) -> Model:
     """Add or update a model. If other providers serve it already, this one is its last fallback."""
+    new = Model(name=name, label=name, window=window or known_window(provider, name))
     with changing_models():
-        model = Model.objects.filter(name=name).first() or Model(name=name, label=name)
-        model.label = label or model.label
-        model.window = window or model.window or known_window(provider, name)
+        model = Model.objects.filter(name=name).first() or new
+        model.label, model.window = label or model.label, window or model.window
         model.default = model.default or default
         _save_model(model)
         last = model.routes.aggregate(last=Max("order", default=-1))["last"]

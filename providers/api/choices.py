@@ -19,6 +19,7 @@ class ModelChoiceSerializer(serializers.ModelSerializer[Model]):
 
 class ModelChoiceViewSet(viewsets.GenericViewSet[Model]):
     serializer_class = ModelChoiceSerializer
+    filter_backends = []
 
     @extend_schema(tags=["models"], summary="List the models that can be picked")
     def list(self, request: Request) -> Response:

@@ -82,6 +82,7 @@ class TrialSerializer(serializers.Serializer[None]):
 class PresetViewSet(viewsets.GenericViewSet[Provider]):
     permission_classes = [IsSiteAdmin]
     serializer_class = PresetSerializer  # type: ignore[assignment]
+    filter_backends = []
 
     @extend_schema(summary="List the providers that can be added by name")
     def list(self, request: Request) -> Response:

@@ -13,7 +13,10 @@ import huggingface_hub as hub
 from filelock import FileLock
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError
 from huggingface_hub.file_download import http_get
-from huggingface_hub.utils import build_hf_headers, disable_progress_bars
+from huggingface_hub.utils import (  # type: ignore[attr-defined]
+    build_hf_headers,
+    disable_progress_bars,
+)
 
 from core import home
 from core.errors import RefusalError

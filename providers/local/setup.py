@@ -17,7 +17,7 @@ from providers.local import server
 from providers.local.actions import LEASE, switch_off, unattended
 from providers.local.download import choose_file, download
 from providers.local.sources import model_label, model_name
-from providers.models import LocalModel, Model, Provider
+from providers.models import LocalModel, Model, Provider, Route
 
 logger = logging.getLogger(__name__)
 Status = LocalModel.Status
@@ -98,14 +98,17 @@ def _offer(local: LocalModel, running: server.Server, window: int) -> Provider:
     provider.save()
     name = model_name(local.file)
     known = Model.objects.filter(name=name).exists()
+    served_elsewhere = Route.objects.exclude(provider=provider).values("model")
+    replaced = provider.routes.exclude(model__in=served_elsewhere).exclude(model__name=name)
     model = add_model(
         provider=provider,
         name=name,
         label="" if known else model_label(local.repo, local.file),
         window=window,
-        default=provider.routes.filter(model__default=True, order=0).exists(),
+        default=replaced.filter(model__default=True).exists(),
     )
-    provider.routes.exclude(name=name).delete()
+    replaced.delete()
+    provider.routes.update(name=name)  # It may be the fallback of other models.
     if not known:  # Or a hosted namesake's price would be charged.
         Model.objects.filter(pk=model.pk).update(input_price=0, cached_price=0, output_price=0)
     return provider

@@ -39,7 +39,7 @@ def locate(source: str) -> tuple[str, str]:
     if source.startswith(("/", "~")):
         return "", str(_on_server(source))
     found = IN_REPO.fullmatch(HUB_PAGE.sub("", source).partition("?")[0].rstrip("/"))
-    if not found or len(found["repo"]) > 200 or ".." in source:
+    if not found or len(found["repo"]) > 200 or ".." in source or "//" in found[0]:
         message = "Give a repo on the model hub, as owner/name, or a full path on the server."
         raise RefusalError("invalid_source", message)
     if found["file"] and not found["file"].endswith(".gguf"):

@@ -33,15 +33,14 @@ class Command(BaseCommand):
             raise CommandError("Give --base-url, such as http://localhost:11434/v1.")
         key = _key(options["api_key_env"])
         try:
-            with actions.changing_models():
-                provider = actions.provider_at(
-                    kind=options["kind"], base_url=options["base_url"], api_key=key
-                )
-                model = actions.add_model(
-                    provider=provider, name=name, window=window, default=options["default"]
-                )
+            provider = actions.provider_at(
+                kind=options["kind"], base_url=options["base_url"], api_key=key
+            )
         except RefusalError as refusal:
             raise CommandError(refusal.message) from None
+        model = actions.add_model(
+            provider=provider, name=name, window=window, default=options["default"]
+        )
 
         served = ", then ".join(route.provider.name for route in model.routes.all())
         default = " It is the default." if model.default else ""

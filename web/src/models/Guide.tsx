@@ -1,6 +1,6 @@
 /** Leads from picking a provider to a model that has answered. */
 
-import { ArrowLeft, ArrowRight, Check } from "lucide-preact";
+import { ArrowLeft, ArrowRight, Check, CircleCheck } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button } from "../ui/Button";
@@ -135,6 +135,7 @@ function Frame({ stage, title, lead, onBack, children }: FrameProps) {
           ))}
         </ol>
         <header>
+          {stage === STAGES.length && <CircleCheck />}
           <h1 tabIndex={-1}>{title}</h1>
           <p class="muted">{lead}</p>
         </header>

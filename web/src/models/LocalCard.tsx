@@ -1,6 +1,6 @@
 /** The model that this server runs itself: the offer, its progress, and its controls. */
 
-import { Download } from "lucide-preact";
+import { ChevronDown, Download } from "lucide-preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import { Button } from "../ui/Button";
@@ -20,6 +20,8 @@ export function LocalCard({ onReady }: { onReady?: (label: string) => void }) {
   const [source, setSource] = useState<string | null>(null);
   const { busy, error, run, onSubmit } = useAttempt();
   const { current, suggestion } = local.value ?? {};
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => form.current?.querySelector("input")?.focus(), [source === null]);
   useProgress(current, onReady);
   if (!suggestion) return null;
 
@@ -67,9 +69,10 @@ export function LocalCard({ onReady }: { onReady?: (label: string) => void }) {
       {source === null ? (
         <button type="button" class="local-other" onClick={() => setSource("")}>
           Use another model, or a file on the server
+          <ChevronDown />
         </button>
       ) : (
-        <form class="local-source" onSubmit={onSubmit(() => start(source))}>
+        <form ref={form} class="local-source" onSubmit={onSubmit(() => start(source))}>
           <TextField
             label="Repo or path"
             hint="A GGUF repo or file on Hugging Face, or a full path on the server."
@@ -105,8 +108,10 @@ function useProgress(model: LocalModel | null | undefined, onReady?: (label: str
 function Working({ model: { status, done_bytes, total_bytes } }: { model: LocalModel }) {
   const fraction = status === "loading" ? 1 : done_bytes / (total_bytes || 1);
   const doing = { installing: "Fetching llama.cpp", downloading: "Downloading the model" };
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => void box.current?.scrollIntoView({ block: "nearest" }), []);
   return (
-    <div class="local-progress">
+    <div ref={box} class="local-progress">
       <Progress value={fraction} label="Setting up the local model" />
       <p role="status">
         <Spinner />

@@ -49,7 +49,7 @@ function Models() {
   return (
     <Page
       title="Models"
-      description="What people here can chat with, and who serves it."
+      description="What people here can chat with."
       actions={
         <Button variant="primary" icon={Plus} onClick={() => setGuide({})}>
           Add models
