@@ -131,9 +131,9 @@ class Broadcaster:
                 stream.unsaved = False
                 drafts.append({"id": stream.reply.pk, "blocks": stream.blocks})
         if drafts:
-            await database(_save_drafts, orjson.dumps(drafts).decode())
+            await database(save_drafts, orjson.dumps(drafts).decode())
 
 
-def _save_drafts(drafts: str) -> None:
+def save_drafts(drafts: str) -> None:
     with connection.cursor() as cursor:
         cursor.execute(SAVE, [drafts])

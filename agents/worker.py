@@ -15,7 +15,7 @@ from sandboxes import client
 SLOTS = 1000
 SWEEP_EVERY = 1
 
-_heartbeat = Lane("heartbeat", 1)  # Its own, so that a busy worker does not look dead.
+heartbeat = Lane("heartbeat", 1)  # Its own, so that a busy worker does not look dead.
 
 
 class Worker:
@@ -46,7 +46,7 @@ class Worker:
         await self._broadcaster.publisher.close()
         await wire.close()
         with suppress(*OUTAGES):
-            await _heartbeat(leases.release, held)
+            await heartbeat(leases.release, held)
 
     async def _carry(self, run_id: UUID) -> None:
         lease = None
@@ -70,11 +70,11 @@ class Worker:
 
     async def _beat(self) -> None:
         if loops := dict(self._loops):
-            for lease in await _heartbeat(leases.renew, loops):
+            for lease in await heartbeat(leases.renew, loops):
                 loops[lease].interrupt()
 
     async def _sweep(self) -> None:
-        for run_id in await _heartbeat(leases.unclaimed, self._slots):
+        for run_id in await heartbeat(leases.unclaimed, self._slots):
             if run_id not in self._taken:
                 self.look_at(run_id)
 

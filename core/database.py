@@ -17,14 +17,15 @@ class Lane:
     """Threads that each keep one connection. `sync_to_async` would share a single thread."""
 
     def __init__(self, name: str, threads: int) -> None:
-        self._threads = ThreadPoolExecutor(threads, name)
+        self.threads = threads
+        self._executor = ThreadPoolExecutor(threads, name)
 
     async def __call__(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         def job() -> T:
             close_old_connections()
             return function(*args, **kwargs)
 
-        return await asyncio.get_running_loop().run_in_executor(self._threads, job)
+        return await asyncio.get_running_loop().run_in_executor(self._executor, job)
 
 
 database = Lane("database", 3)
