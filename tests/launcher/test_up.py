@@ -17,6 +17,12 @@ from cubeplex.launcher.processes import is_alive
 from tests.services import wait_until
 from tests.stack import SERVICES, Stack
 
+WAKE_A_SANDBOX = """
+import asyncio, uuid
+from sandboxes.client import Sandbox
+asyncio.run(Sandbox(str(uuid.uuid4())).wake())
+"""
+
 
 @pytest.fixture(scope="module")
 def own():
@@ -117,7 +123,10 @@ def test_after_up_is_killed_the_next_replaces_all_that_it_left(own):
 def test_stopping_leaves_no_process_and_a_clean_database(own, ending):
     if own.launcher.poll() is not None:
         own.start()
+    assert own.run("-c", WAKE_A_SANDBOX)[0] == 0
+    own.kill("sandboxd")  # Its sandbox lives on without it.
     running = own.descendants()
+    assert any("--unshare-all" in process.cmdline() for process in filter(is_alive, running))
     assert own.stop(ending) == 0
     assert not any(map(is_alive, running))
     assert "Traceback" not in own.terminal()

@@ -1,11 +1,13 @@
-"""Daphne refuses an oversized body before it has been received."""
+"""Daphne refuses an oversized body or socket message before it has been received."""
 
 import json
 from contextlib import closing
 from http.client import HTTPConnection
 
+import aiohttp
 import pytest
 
+from conversations.live.socket import MALFORMED
 from core.api import MAX_BODY_BYTES
 
 PATH = "/api/v1/conversations/"
@@ -43,3 +45,18 @@ def test_a_chunked_body_is_refused_before_it_ends(connection):
 def test_a_body_at_the_limit_reaches_the_app(connection):
     connection.request("POST", PATH, body=bytes(MAX_BODY_BYTES))
     assert connection.getresponse().status == 401
+
+
+async def test_a_socket_message_over_64_kb_never_reaches_the_app(stack):
+    token = stack.manage("adduser", "verbose@example.com", "--token").split()[-1]
+
+    async def close_code(size):
+        async with session.ws_connect(f"{stack.url}/api/v1/socket/") as socket:
+            await socket.send_str("x" * size)
+            async for _ in socket:
+                pass
+            return socket.close_code
+
+    async with aiohttp.ClientSession(headers={"Authorization": f"Bearer {token}"}) as session:
+        assert await close_code(64 * 1024) == MALFORMED
+        assert await close_code(64 * 1024 + 1) != MALFORMED
