@@ -8,6 +8,7 @@ from agents.context import request_for
 from agents.ledger import charge
 from agents.models import Prompt
 from agents.streaming import Stream
+from agents.traces import wire_form
 from conversations.changes import Change
 from conversations.details import Details, failure
 from conversations.leases import Lease, holding
@@ -42,6 +43,7 @@ def begin(change: Change, run: Run, endpoint: Endpoint, prompt: Prompt) -> Model
         model=run.model,
         provider=endpoint.provider,
         provider_id=endpoint.provider_id,
+        called=wire_form.record(endpoint, prompt),
         view=change.seq,
     )
     reply = change.add(EntryKind.REPLY, status=EntryStatus.STREAMING, details=details)

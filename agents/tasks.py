@@ -16,6 +16,14 @@ def look_at_run(run_id: str) -> None:
     process.look_at(UUID(run_id))
 
 
+@shared_task(name="agents.render_request", ignore_result=False)
+def render_request(reply_id: int) -> dict[str, str]:
+    from agents import process
+    from agents.traces import wire_form
+
+    return process.call(wire_form.render(reply_id))
+
+
 @worker_init.connect
 def start(**_: Any) -> None:
     from agents import process

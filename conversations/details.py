@@ -20,6 +20,17 @@ class Retry(TypedDict):
     at: str
 
 
+class Called(TypedDict):
+    """What shaped a model call's request, for its trace: providers and models get edited."""
+
+    kind: str
+    dialect: str
+    base_url: str
+    model: str
+    window: int
+    signer: str  # Whose earlier thinking was sent back. It stands in for the key.
+
+
 class Details(TypedDict, total=False):
     """What an entry holds besides its blocks. Clients see only some of it."""
 
@@ -31,6 +42,7 @@ class Details(TypedDict, total=False):
     # A reply
     provider: str
     provider_id: str
+    called: Called
     view: int  # The `seq` at which the model was shown the conversation.
     first_token: float  # Seconds.
     signer: str

@@ -5,6 +5,7 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from agents.traces.views import to_trace
 from core.api import no_such_endpoint
 from cubeplex.health import healthz
 from cubeplex.shell import shell
@@ -25,6 +26,7 @@ urlpatterns = [
     re_path(r"^api/", no_such_endpoint),
     re_path(r"^(?:[wc]/[^/]+/?|settings/.*)?$", shell),
     path("accounts/", include("allauth.urls")),
+    path("admin/trace/<uuid:object_id>/", to_trace),
     path("admin/", admin.site.urls),
     path("healthz", healthz),
     path("welcome/<code>/", welcome, name="welcome"),

@@ -1,0 +1,1 @@
+"""Traces. Nothing is stored for them: a trace is read from the run's own rows."""
