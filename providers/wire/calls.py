@@ -10,7 +10,6 @@ from pydantic_ai.direct import model_request, model_request_stream
 from pydantic_ai.messages import InstructionPart, ModelMessage, ModelResponse
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
-from pydantic_ai.usage import RequestUsage
 from yarl import URL
 
 from core.text import storable
@@ -23,8 +22,6 @@ from providers.exchange import (
     OnDelta,
     ProviderError,
     Request,
-    Said,
-    ToolSpec,
 )
 from providers.wire import failures, tools, transport, usage
 from providers.wire.dialects import Dialect, address_of, dialect_of
@@ -81,25 +78,20 @@ async def complete(endpoint: Endpoint, request: Request) -> Answer:
 async def render(endpoint: Endpoint, request: Request) -> dict[str, Any]:
     """Return the body that `stream` would send, without sending it."""
     _check(endpoint, request)
-    trip, transcript = Trip(endpoint, dry=True), Transcript(_ignore)
+    body: dict[str, Any] = orjson.loads(await rehearse(endpoint, request))
+    return body
+
+
+async def rehearse(endpoint: Endpoint, request: Request, answer: bytes = b"") -> bytes:
+    """Go through a call with `answer` in place of the network, and return the request's body."""
+    trip, transcript = Trip(endpoint, stand_in=answer), Transcript(_ignore)
     try:
         with _travelling(trip, transcript):
             await _read_stream(_prepare(endpoint, request), transcript)
     except ProviderError:
         if not trip.body:
             raise
-    body: dict[str, Any] = orjson.loads(trip.body)
-    return body
-
-
-async def warm_up() -> None:
-    """Load what the libraries load on first use, so that the first person does not wait."""
-    transport.tls()
-    request = Request("Hi", [Said("Hi")], [ToolSpec("tool", "A tool.", {"type": "object"})])
-    for kind in ("anthropic", "openai", "openai-compatible"):
-        endpoint = Endpoint("", "", kind, "", "https://model.invalid", "", "model", 100_000)
-        await render(endpoint, request)
-        usage.tokens_of(endpoint, request, [], RequestUsage())
+    return trip.body
 
 
 def _ignore(index: int, kind: BlockType, text: str, name: str = "") -> None:
@@ -113,6 +105,9 @@ def _check(endpoint: Endpoint, request: Request) -> None:
     if address.scheme not in ("http", "https") or not address.host:
         cause = "needs an address that starts with http:// or https://."
         raise failures.failure(endpoint, Fault.ADDRESS, cause)
+    if not (endpoint.api_key.isascii() and endpoint.api_key.strip().isprintable()):
+        cause = "has an API key with characters that no key has. Paste it again."
+        raise failures.failure(endpoint, Fault.KEY, cause)
     if len(request.tools) > tools.MOST_TOOLS and dialect_of(endpoint) is not Dialect.ANTHROPIC:
         cause = f"takes at most {tools.MOST_TOOLS} tools, and {len(request.tools)} are turned on."
         raise failures.failure(endpoint, Fault.REJECTED, cause)
@@ -188,7 +183,8 @@ def _answer(
         if response.finish_reason == "content_filter":
             cause = f"declined to answer. {details.get('refusal', '')}".strip()
             raise failures.failure(endpoint, Fault.REJECTED, cause, reason)
-        if not (truncated and blocks):  # Hidden thinking can use up the whole limit.
+        # Hidden thinking can use up the whole limit, and would do so again.
+        if not (truncated and (blocks or request.max_tokens)):
             raise failures.failure(endpoint, Fault.CUT, "sent an empty answer.", reason)
     tokens = usage.tokens_of(endpoint, request, blocks, response.usage)
     return Answer(blocks, tokens, signer, truncated)

@@ -73,7 +73,7 @@ class _Call:
         return bool(arguments or not call_id) and is_json(self.arguments)
 
 
-def is_json(text: str) -> bool:
+def is_json(text: str | bytes) -> bool:
     try:
         orjson.loads(text)
     except orjson.JSONDecodeError:
@@ -112,6 +112,8 @@ class EventReader:
         # The last event may lack its blank line. Half of one is what a cut leaves.
         if (event := self._parse(rest)[0]) or b"[DONE]" in rest:
             yield self._mend(rest, event)
+        elif is_json(rest):  # No stream at all: some gateways report an error so, under HTTP 200.
+            yield b"data: " + orjson.dumps(orjson.loads(rest)) + b"\n\n"
 
     def _parse(self, frame: bytes) -> tuple[Event | None, Piece | None]:
         event = None
@@ -131,7 +133,9 @@ class EventReader:
     def _mend(self, frame: bytes, event: Event | None) -> bytes:
         if not self._is_chat:
             return frame + b"\n\n"
-        if event is None:
+        if frame.startswith(b"error:"):  # Older llama.cpp. The SDK would pass over it.
+            frame = b'data: {"error":' + frame.removeprefix(b"error:") + b"}"
+        elif event is None:
             self.signed_off |= frame.partition(b"data:")[2].strip() == b"[DONE]"
         elif not event.get("choices"):
             self.signed_off |= bool(event.get("usage"))

@@ -1,10 +1,8 @@
-"""Builds the library's model, with its SDK client, for an endpoint."""
+"""Builds the library's model for an endpoint."""
 
 from collections.abc import Callable
 from functools import lru_cache
 
-import httpx2
-from anthropic import AsyncAnthropic
 from openai import AsyncOpenAI
 from pydantic_ai.models import Model
 from pydantic_ai.models.anthropic import AnthropicModel
@@ -24,11 +22,9 @@ from pydantic_ai.providers.vllm import VLLMProvider
 from pydantic_ai.providers.zai import ZaiProvider
 
 from providers.exchange import Endpoint, Replied, Request
+from providers.wire.clients import anthropic_client, openai_client
 from providers.wire.dialects import Dialect, address_of, dialect_of
-from providers.wire.transport import Transport
 
-# The transport sends the real key. This one keeps the SDKs from looking in the environment.
-_PLACEHOLDER_KEY = "unused"
 _PROVIDERS: dict[Dialect, Callable[..., Provider[AsyncOpenAI]]] = {
     Dialect.GPT: OpenAIProvider,
     Dialect.DEEPSEEK: DeepSeekProvider,
@@ -60,16 +56,11 @@ def _thinking_field(dialect: Dialect, request: Request, signer: str) -> str:
 
 @lru_cache(maxsize=256)
 def _model(endpoint: Endpoint, thinking_field: str) -> Model:
-    dialect, address, name = dialect_of(endpoint), address_of(endpoint), endpoint.model
-    http = httpx2.AsyncClient(transport=Transport(), trust_env=False)
+    dialect, name = dialect_of(endpoint), endpoint.model
     if dialect is Dialect.ANTHROPIC:
-        anthropic = AsyncAnthropic(
-            api_key=_PLACEHOLDER_KEY, base_url=address, http_client=http, max_retries=0
-        )
-        return AnthropicModel(name, provider=AnthropicProvider(anthropic_client=anthropic))
-    client = AsyncOpenAI(
-        api_key=_PLACEHOLDER_KEY, base_url=address, http_client=http, max_retries=0
-    )
+        anthropic = AnthropicProvider(anthropic_client=anthropic_client(address_of(endpoint)))
+        return AnthropicModel(name, provider=anthropic)
+    client = openai_client(address_of(endpoint))
     if dialect is Dialect.RESPONSES:
         return OpenAIResponsesModel(name, provider=OpenAIProvider(openai_client=client))
     if dialect in _PROVIDERS:

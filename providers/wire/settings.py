@@ -11,7 +11,8 @@ from providers.exchange import Endpoint, Request
 from providers.wire.dialects import SELF_HOSTED, Dialect, dialect_of
 
 _ANSWER_TOKENS = 32_000
-_FEWEST_TOKENS = 256
+_LEAST_ROOM = 256  # The estimate errs high, so the provider decides when there is really none.
+_SMALLEST_LIMIT = 16  # Responses refuses less.
 _SMALLEST_BUDGET = 1024
 # These need a limit, or default to one that cuts a long file short. Others use what room is left.
 _ALWAYS_LIMITED = (Dialect.DEEPSEEK, Dialect.KIMI)
@@ -37,7 +38,7 @@ def _limit(endpoint: Endpoint, request: Request, usual: int) -> int:
     """Return an output limit that fits beside the prompt, since some servers count both."""
     wanted = request.max_tokens or min(usual, endpoint.window // 2)
     room = endpoint.window - estimate_request(request)
-    return min(wanted, max(room, _FEWEST_TOKENS))
+    return min(max(wanted, _SMALLEST_LIMIT), max(room, _LEAST_ROOM))
 
 
 def _anthropic(
@@ -86,6 +87,8 @@ def _chat(
         return {"thinking": level, "extra_body": {"thinking": switch}}
     if dialect is Dialect.KIMI and level == "medium" and profile.get("thinking_always_enabled"):
         return {"thinking": "high"}  # Kimi K3 has no medium.
+    if dialect is Dialect.OPENROUTER and request.tools and profile.get("supports_cache"):
+        return {"thinking": level, "cache": True}  # Claude caches only when asked, here too.
     return {"thinking": level}
 
 

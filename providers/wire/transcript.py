@@ -1,5 +1,6 @@
 """Gathers the library's events into blocks, and announces each piece as it comes."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -97,8 +98,8 @@ class Transcript:
         return blocks
 
 
-def _as_text(arguments: str | dict[str, Any] | None) -> str:
-    if isinstance(arguments, dict):
+def _as_text(arguments: str | Mapping[str, Any] | None) -> str:
+    if isinstance(arguments, Mapping):
         return orjson.dumps(storable_json(arguments)).decode()
     return arguments or ""
 

@@ -31,7 +31,7 @@ class Trip:
 
     endpoint: Endpoint
     read: Callable[[Chunks], Chunks] | None = None  # Sees a successful body before the SDK.
-    dry: bool = False  # Keep the body and send nothing.
+    stand_in: bytes | None = None  # Send nothing: keep the body, and answer with this stream.
     body: bytes = b""
     response: aiohttp.ClientResponse | None = None
 
@@ -40,17 +40,13 @@ trip: ContextVar[Trip] = ContextVar("trip")
 _sessions: dict[tuple[asyncio.AbstractEventLoop, str], aiohttp.ClientSession] = {}
 
 
-class NotSentError(Exception):
-    """Ends a dry trip."""
-
-
 class Transport(httpx2.AsyncBaseTransport):
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
         current = trip.get()
         endpoint = current.endpoint
-        if current.dry:
+        if current.stand_in is not None:
             current.body = request.content
-            raise NotSentError
+            return httpx2.Response(200, content=current.stand_in)
         current.response = response = await _session(endpoint).post(
             str(request.url),
             data=request.content,

@@ -105,6 +105,8 @@ def stream_error() -> Json:
 
 def _envelope(reply: Reply, kind: str, choices: list[Json], *, usage: bool) -> Json:
     envelope = {"id": reply.id, "object": kind, "created": 1, "model": reply.model}
+    if "/" in reply.model:  # OpenRouter, which says who served the model.
+        envelope["provider"] = "Scripted"
     counts = {
         "prompt_tokens": reply.input_tokens,
         "completion_tokens": reply.output_tokens,
