@@ -10,6 +10,8 @@ from tests.loops import LoopThread, WebProcess, WorkerHandle
 from tests.people import Person
 from tests.services import wait_until
 
+pytest_plugins = ["tests.scripted.plugin"]
+
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
