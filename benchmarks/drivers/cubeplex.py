@@ -1,0 +1,170 @@
+"""CubePlex: REST with the session cookie for requests, one WebSocket for everything pushed."""
+
+import asyncio
+import json
+import sys
+import time
+from collections.abc import AsyncIterator, Mapping, Sequence
+from subprocess import PIPE
+from typing import Any
+from uuid import uuid4
+
+import aiohttp
+
+from benchmarks.drivers import Chat, Http, UnsupportedError, account
+from benchmarks.model import MODEL
+from benchmarks.servers import Server
+from cubeplex.launcher import ROOT
+
+API = "/api/v1/"
+SIGN_IN = "/accounts/login/"
+GAP_PATIENCE = 0.5  # As in the web app: every delta after a gap shows the same gap.
+
+
+class CubePlex(Http):
+    def __init__(self, server: Server, user: int) -> None:
+        super().__init__(server.url, user)
+        self._server, self._account = server, account(user)
+        self._reader: asyncio.Task[None] | None = None
+        # The open conversation, the `seq` that we hold of it, and its events still to be read.
+        self._followed: str | None = None
+        self._seq: int | None = None
+        self._events = asyncio.Queue[dict[str, Any]]()
+
+    @staticmethod
+    async def add_accounts(server: Server, users: Sequence[int]) -> None:
+        await _seed(server, "add_accounts", accounts=[account(user) for user in users])
+
+    async def sign_in(self) -> None:
+        async with self.http.get(SIGN_IN, raise_for_status=True) as page:
+            token = page.cookies["csrftoken"].value
+        form = {"login": self._account["email"], "password": self._account["password"]}
+        form["csrfmiddlewaretoken"] = token
+        async with self.http.post(SIGN_IN, data=form, allow_redirects=False) as answer:
+            if answer.status != 302:
+                raise RuntimeError(f"signing in was answered with {answer.status}")
+            self._csrf_token = answer.cookies["csrftoken"].value
+        self._workspace = (await self.call("GET", f"{API}workspaces/"))["results"][0]["id"]
+        self._socket = await self.http.ws_connect(f"{API}socket/", origin=self.url, compress=15)
+        self._reader = asyncio.create_task(self._read())
+        await self._follow(None)
+
+    async def store(self, histories: Mapping[str, Sequence[str]]) -> list[Chat]:
+        email = self._account["email"]
+        ids = await _seed(self._server, "store_chats", email=email, histories=histories)
+        return [Chat(chat_id) for chat_id in ids]
+
+    async def send(self, chat: Chat, text: str) -> AsyncIterator[str]:
+        run = await self._post_message(chat, {"text": text, "model": MODEL})
+        chat.last_message, held, asked_at = None, 0, 0.0
+        while True:
+            event = await self._next_event()
+            if event["type"] == "delta":
+                if str(event["entry"]) == chat.last_message and event["offset"] <= held:
+                    piece = event["text"][held - event["offset"] :]
+                    held += len(piece)
+                    yield piece
+                elif time.monotonic() - asked_at > GAP_PATIENCE:
+                    asked_at = time.monotonic()
+                    await self._follow(chat.id, self._seq)
+                continue
+            for entry in (entry for entry in event["entries"] if entry["run"] == run):
+                if entry["status"] in ("failed", "stopped"):
+                    raise RuntimeError((entry["error"] or {}).get("message", entry["status"]))
+                if entry["kind"] == "outcome":
+                    return
+                if entry["kind"] == "reply":
+                    chat.last_message, piece = str(entry["number"]), entry["text"][held:]
+                    held += len(piece)
+                    yield piece
+
+    async def stored_reply(self, chat: Chat) -> str:
+        if chat.last_message is None:
+            raise LookupError("no reply began")
+        path = f"{API}conversations/{chat.id}/entries/?before={int(chat.last_message) + 1}"
+        return str((await self.call("GET", path))["results"][-1]["text"])
+
+    async def open(self, chat: Chat) -> int:
+        await self._follow(chat.id)
+        while not (event := await self._next_event()).get("reset"):
+            pass
+        return sum(entry["kind"] in ("message", "reply") for entry in event["entries"])
+
+    async def list_chats(self) -> list[str]:
+        path = f"{API}conversations/?workspace={self._workspace}&order=activity"
+        recent, working = await asyncio.gather(
+            self.call("GET", path), self.call("GET", f"{path}&working=true")
+        )
+        rows = working["results"] + recent["results"]
+        return list({row["id"]: row["title"] for row in rows}.values())
+
+    async def search(self, query: str) -> list[str]:
+        raise UnsupportedError("CubePlex has no search yet")
+
+    async def close(self) -> None:
+        if self._reader:
+            self._reader.cancel()
+            await self._socket.close()
+        await super().close()
+
+    async def _post_message(self, chat: Chat, message: dict[str, str]) -> str:
+        """Send from the chat's own page, and return the id of the run that it starts."""
+        if chat.id != self._followed:
+            await self._follow(chat.id)
+        headers = {"X-CSRFToken": self._csrf_token, "Idempotency-Key": uuid4().hex}
+        if chat.id:
+            path = f"{API}conversations/{chat.id}/messages/"
+            if run := (await self.call("POST", path, json=message, headers=headers))["run"]:
+                return str(run)
+            raise RuntimeError("the last turn has not ended")
+        body = {"workspace": self._workspace, "message": message}
+        state = await self.call("POST", f"{API}conversations/", json=body, headers=headers)
+        chat.id = state["id"]
+        await self._follow(chat.id, state["seq"])
+        return str(state["run"]["id"])
+
+    async def _follow(self, conversation: str | None, since: int | None = None) -> None:
+        if conversation != self._followed:
+            self._events = asyncio.Queue()
+        self._followed, self._seq = conversation, since
+        command = {"type": "follow", "conversation": conversation, "since": since}
+        await self._socket.send_json(command)
+
+    async def _next_event(self) -> dict[str, Any]:
+        event = await self._events.get()
+        if event["type"] == "change":
+            self._seq = event["seq"]
+        elif event["type"] != "delta":
+            raise RuntimeError(f"the conversation's events ended: {event}")
+        return event
+
+    async def _read(self) -> None:
+        try:
+            async for frame in self._socket:
+                if frame.type != aiohttp.WSMsgType.TEXT:
+                    break
+                event = frame.json()
+                about = event["id"] if event["type"] == "change" else event.get("conversation")
+                if event["type"] == "ping":
+                    await self._socket.send_json({"type": "pong", "sent": event["sent"]})
+                elif about and about == self._followed:
+                    self._events.put_nowait(event)
+        finally:  # The web app would reconnect, but here a lost socket is a failure.
+            self._events.put_nowait({"type": "closed", "code": self._socket.close_code})
+
+
+async def _seed(server: Server, action: str, **arguments: object) -> Any:
+    """Call a function of `benchmarks.seed` in the server's own environment."""
+    argv = [sys.executable, "-m", "benchmarks.seed", action]
+    script = await asyncio.create_subprocess_exec(
+        *argv, cwd=ROOT, env=server.env, stdin=PIPE, stdout=PIPE
+    )
+    try:
+        output, _ = await script.communicate(json.dumps(arguments).encode())
+    finally:
+        if script.returncode is None:
+            script.kill()
+            await script.wait()
+    if script.returncode:
+        raise RuntimeError(f"{action} failed; its cause is printed above")
+    return json.loads(output)

@@ -1,0 +1,1 @@
+"""Puts accounts and history straight into the database of a running CubePlex."""
