@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from datetime import timedelta
 from typing import NamedTuple
 from uuid import UUID
 
@@ -14,7 +13,7 @@ from conversations.changes import Change, changing
 from conversations.models import Run
 from conversations.statuses import NEEDS_WORKER, RunStatus
 
-DURATION = timedelta(seconds=8)
+DURATION = "8 seconds"
 RENEW_EVERY = 2
 
 # Only a lease that lapsed counts as a crash; one that was given up is null.
@@ -23,7 +22,7 @@ CLAIM = """
     SET attempt = attempt + 1,
         crashes = crashes + (lease_until IS NOT NULL)::int,
         interruptions = interruptions + (lease_until IS NOT NULL)::int,
-        lease_until = now() + %s
+        lease_until = now() + %s::interval
     WHERE id = %s AND status = ANY(%s) AND (lease_until IS NULL OR lease_until < now())
     RETURNING id, conversation_id, attempt
 """
@@ -93,7 +92,7 @@ def holding(lease: Lease, *, stopping: bool = False) -> Iterator[tuple[Change, R
         yield change, run
 
 
-def _set_expiry(leases: Collection[Lease], duration: timedelta | None) -> None:
+def _set_expiry(leases: Collection[Lease], duration: str | None) -> None:
     ids, attempts = [lease.run_id for lease in leases], [lease.attempt for lease in leases]
     with connection.cursor() as cursor:
         cursor.execute(SET_EXPIRY, [duration, ids, attempts])

@@ -75,4 +75,4 @@ class Publisher:
 
 def _connection() -> redis.asyncio.connection.AbstractConnection:
     pool = redis.asyncio.ConnectionPool.from_url(home.REDIS_URL, socket_timeout=TIMEOUT, protocol=2)
-    return cast(redis.asyncio.connection.AbstractConnection, pool.make_connection())
+    return pool.connection_class(**pool.connection_kwargs)

@@ -18,7 +18,7 @@ def _cipher() -> Fernet:
 
 
 class EncryptedTextField(models.TextField[str, str]):
-    def get_prep_value(self, value: str) -> str:
+    def get_prep_value(self, value: Any) -> Any:
         return value and _cipher().encrypt(value.encode()).decode()
 
     def from_db_value(self, value: str, *_: Any) -> str:

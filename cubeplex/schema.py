@@ -20,7 +20,7 @@ class AutoSchema(openapi.AutoSchema):
         return {**bodies, "default": refusal | {"description": "Refused, with the cause."}}
 
 
-class TypedDictExtension(OpenApiSerializerExtension):  # type: ignore[no-untyped-call]
+class TypedDictExtension(OpenApiSerializerExtension):
     """Describes answers that are built as plain dictionaries, which is several times faster."""
 
     @classmethod

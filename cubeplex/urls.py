@@ -2,7 +2,7 @@
 
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from agents.traces.views import to_trace
@@ -14,7 +14,7 @@ from workspaces.welcome import welcome
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 admin.site.site_header = admin.site.site_title = "CubePlex admin"
 
-api = [
+api: list[URLPattern | URLResolver] = [
     path("", include("conversations.urls")),
     path("", include("providers.urls")),
     path("", include("workspaces.urls")),

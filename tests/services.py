@@ -4,6 +4,7 @@ import subprocess
 import time
 from contextlib import contextmanager
 
+import psutil
 import pytest
 
 from core import home
@@ -48,3 +49,9 @@ def pytest_fixture_setup(fixturedef, request):
     # Overriding this fixture would not work: pytest-django is loaded after us, and would win.
     if fixturedef.argname == "django_db_modify_db_settings":
         request.getfixturevalue("services")
+
+
+def find_process(command):
+    """Return the process with exactly this command line, if there is one."""
+    processes = psutil.process_iter(["cmdline"])
+    return next((each for each in processes if each.info["cmdline"] == command.split()), None)

@@ -14,15 +14,6 @@ from providers.exchange import Answer
 from tests.scripted import call, script, words
 from tests.services import wait_until
 
-COUNT_AND_WAIT = "echo ran >> count; until [ -e go ]; do sleep 0.02; done; cat count"
-
-
-def start_command(person):
-    conversation = person.start(permissions="auto")
-    run = person.send(conversation, script({"calls": [call("bash", command=COUNT_AND_WAIT)]}))
-    wait_until(lambda: Entry.objects.filter(status="running").exists())
-    return conversation, run
-
 
 def test_a_crash_mid_stream_gives_the_whole_reply_once(person, scripted, worker):
     conversation = person.start()
@@ -47,7 +38,9 @@ def test_a_shutdown_is_not_a_crash(person, scripted, worker):
 
 
 def test_a_command_whose_sandbox_restarted_is_unknown_and_not_repeated(person, scripted, worker):
-    conversation, run = start_command(person)
+    conversation = person.start(permissions="auto")
+    run = person.send(conversation, script({"calls": [call("bash", command="sleep 600")]}))
+    wait_until(lambda: Entry.objects.filter(status="running").exists())
     worker.crash()
     person.post(f"conversations/{conversation}/sandbox/restart/")
     worker.start()

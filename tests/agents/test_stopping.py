@@ -2,11 +2,10 @@
 
 import time
 
-import psutil
 import pytest
 
 from tests.scripted import call, script, words
-from tests.services import wait_until
+from tests.services import find_process, wait_until
 
 pytestmark = pytest.mark.usefixtures("worker")
 
@@ -16,10 +15,6 @@ def stop(person, run):
     person.post(f"runs/{run}/stop/")
     assert person.wait(run)["status"] == "stopped"
     assert time.monotonic() - began < 1
-
-
-def is_running(command):
-    return any(p.info["cmdline"] == command.split() for p in psutil.process_iter(["cmdline"]))
 
 
 def test_the_text_so_far_stays_and_the_provider_is_hung_up_on(person, scripted, web):
@@ -59,13 +54,13 @@ def test_stop_kills_a_command_and_skips_the_rest_of_its_batch(person, worker, wo
     conversation, sleep = person.start(permissions="auto"), f"sleep 600.{time.time_ns()}"
     calls = [call("bash", command=f"echo begun; {sleep}"), call("bash", command="echo second")]
     run = person.send(conversation, script({"calls": calls}))
-    wait_until(lambda: is_running(sleep))
+    wait_until(lambda: find_process(sleep))
     if worker_died:
         worker.crash()
         assert person.post(f"runs/{run}/stop/")["status"] == "stopping"
         worker.start()
     stop(person, run)
-    assert not is_running(sleep)
+    assert not find_process(sleep)
     first, second = person.entries(conversation, "tool")
     assert (first["status"], second["status"], len(second["blocks"])) == ("stopped", "stopped", 1)
     assert "begun" in first["blocks"][1]["text"]
