@@ -24,6 +24,12 @@ from providers.local.sources import parts, pick_file
 
 FOLDER = home.CACHE / "models"
 Progress = Callable[[int, int], None]  # Bytes done, and in all. It may raise, to cancel.
+ADVICE = {
+    # The hub answers 401 for a repo that does not exist, so as not to reveal private ones.
+    401: "Check the name. A gated model needs HF_TOKEN in the server's environment.",
+    403: "It is gated, or blocked on this network. Try another, or a file on the server.",
+    404: "Check the name.",
+}
 
 
 def choose_file(repo: str) -> str:
@@ -99,11 +105,7 @@ def _explained(what: str) -> Iterator[None]:
         raise RefusalError("download_failed", f"{what} is not a name on the model hub.") from None
     except HfHubHTTPError as error:
         status = error.response.status_code
-        # The hub answers 401 for a repo that does not exist, so as not to reveal private ones.
-        if status in (401, 403):
-            advice = "Check the name. A gated model needs HF_TOKEN in the server's environment."
-        else:
-            advice = "Check the name." if status == 404 else "Try again in a moment."
+        advice = ADVICE.get(status, "Try again in a moment.")
         message = f"The model hub answered {status} for {what}. {advice}"
         raise RefusalError("download_failed", message) from None
     except httpx2.HTTPError:

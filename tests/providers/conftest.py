@@ -9,8 +9,8 @@ from rest_framework.test import APIClient
 
 import providers.tasks  # noqa: F401
 from core import jobs
+from tests.factories import UserFactory
 from tests.providers.canned import Canned
-from workspaces.models import User
 
 
 class Client(APIClient):
@@ -27,7 +27,7 @@ class Client(APIClient):
 
 @pytest.fixture
 def site_admin(db):
-    return User.objects.create(email="admin@example.com", name="Admin", site_admin=True)
+    return UserFactory(site_admin=True)
 
 
 @pytest.fixture
@@ -37,7 +37,7 @@ def as_admin(site_admin):
 
 @pytest.fixture
 def as_member(db):
-    return Client(User.objects.create(email="member@example.com", name="Member"))
+    return Client(UserFactory())
 
 
 @pytest.fixture

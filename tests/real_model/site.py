@@ -3,9 +3,10 @@
 import json
 import subprocess
 
+from tests.factories import PASSWORD
 from tests.services import wait_until
 
-EMAIL, PASSWORD = "admin@example.com", "correct-horse-battery"
+EMAIL = "admin@example.com"
 LOCAL = "site/local-model/"
 # One thread leaves the other servers room. A tiny model is right most often when it takes its
 # likeliest word, and then may never stop.

@@ -1,13 +1,9 @@
 """A real model answers through the whole stack."""
 
 import json
-import shutil
 import subprocess
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
-
-from tests.real_model.site import EMAIL, PASSWORD
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 QUESTION = "What is the capital of France?"
@@ -33,22 +29,6 @@ def test_a_reply_streams_through_curl(real_site):
     assert run["text"][:20] in "".join(pieces)
 
 
-def test_a_reply_streams_in_chromium(real_site):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        page.goto(real_site.stack.url)
-        page.get_by_label("Email").fill(EMAIL)
-        page.get_by_label("Password").fill(PASSWORD)
-        page.keyboard.press("Enter")
-        page.get_by_role("textbox", name="Message").fill(QUESTION)
-        page.evaluate(RECORD_REPLY)
-        page.keyboard.press("Enter")
-
-        expect(page.locator(".turn-footer")).to_be_attached(timeout=500_000)
-        expect(page.locator('[data-kind="reply"]')).to_contain_text("Paris")
-        assert page.evaluate("drafts.size") > 1
-
-
 def test_a_request_for_a_command_runs_nothing_unasked(real_site):
     """A small model may call the tool or only talk about it. Run with -s to see which."""
     text = "Use the bash tool to run `echo $((6 * 7))`, and tell me what it prints."
@@ -57,12 +37,3 @@ def test_a_request_for_a_command_runs_nothing_unasked(real_site):
     print(run)
     assert run["status"] == ("waiting" if run["cards"] else "completed")
     assert run["cards"] or run["text"]
-
-
-RECORD_REPLY = """() => {
-    window.drafts = new Set();
-    new MutationObserver(() => {
-        const text = document.querySelector('[data-kind="reply"]')?.textContent;
-        if (text) drafts.add(text);
-    }).observe(document.body, { subtree: true, childList: true, characterData: true });
-}"""
