@@ -15,18 +15,19 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from agents.traces import figures, filters, views
-from agents.traces.reading import id_in, read_trace
+from agents.traces.reading import find_run, id_in, read_trace
 from agents.traces.waterfall import lay_out
 from conversations.models import Run
 from conversations.runs import stop_run
 
 PAGE = "admin:conversations_run_change"
+FULL_WIDTH = {"is_nav_sidebar_enabled": False}
 
 
 @admin.register(Run)
 class RunAdmin(admin.ModelAdmin[Run]):
     actions = ["stop"]
-    list_display = ["started", "state", "topic", "starter", "model", "took", "tokens", "cost"]
+    list_display = ["started", "state", "topic", "starter", "model", "took", "used"]
     list_filter = [
         filters.StatusFilter,
         filters.ModelFilter,
@@ -67,10 +68,9 @@ class RunAdmin(admin.ModelAdmin[Run]):
         ]
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        pasted = id_in(request.GET.get("q", ""))
-        if pasted and Run.objects.filter(pk=pasted).exists():
-            return redirect(PAGE, pasted)
-        return super().changelist_view(request, {"title": "Runs"})
+        if run := find_run(request.GET.get("q", "")):
+            return redirect(PAGE, run.pk)
+        return super().changelist_view(request, {"title": "Runs"} | FULL_WIDTH)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Run], search_term: str
@@ -83,8 +83,7 @@ class RunAdmin(admin.ModelAdmin[Run]):
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
-        runs = Run.objects.select_related("starter", "conversation__workspace")
-        if (run := runs.filter(pk=id_in(object_id)).first()) is None:
+        if (run := find_run(object_id)) is None:
             self.message_user(request, f"No run has the id {object_id}.", messages.WARNING)
             return redirect("admin:conversations_run_changelist")
         trace = read_trace(run)
@@ -93,7 +92,7 @@ class RunAdmin(admin.ModelAdmin[Run]):
             "run": run,
             "trace": trace,
             "waterfall": lay_out(trace),
-            "is_nav_sidebar_enabled": False,  # The waterfall needs the width.
+            **FULL_WIDTH,
         }
         return TemplateResponse(request, "admin/conversations/run/trace.html", context)
 
@@ -130,8 +129,7 @@ class RunAdmin(admin.ModelAdmin[Run]):
     def took(self, run: Run) -> str:
         return figures.duration(((run.ended_at or timezone.now()) - run.created_at).total_seconds())
 
-    def tokens(self, run: Run) -> str:
-        return figures.tokens(run.usage)
-
-    def cost(self, run: Run) -> str | None:
-        return figures.cost(run.usage) or None
+    @admin.display(description="Usage")
+    def used(self, run: Run) -> str:
+        usage = run.usage
+        return format_html("{}<small>{}</small>", figures.tokens(usage), figures.cost(usage))

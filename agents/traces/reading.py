@@ -25,6 +25,11 @@ def id_in(pasted: str) -> UUID | None:
     return UUID(found[0]) if (found := _ID.search(pasted)) else None
 
 
+def find_run(pasted: str) -> Run | None:
+    runs, run_id = Run.objects.select_related("starter", "conversation__workspace"), id_in(pasted)
+    return runs.filter(pk=run_id).first() if run_id else None
+
+
 def read_trace(run: Run) -> Trace:
     entries = list(run.entries.order_by("number"))
     cards = list(run.cards.select_related("answered_by").order_by("created_at"))
@@ -38,9 +43,10 @@ def read_trace(run: Run) -> Trace:
         # A card that was opened between the two queries has no entry here yet.
         *(_approval(c, numbers[c.entry_id], end) for c in cards if c.entry_id in numbers),
         *(_tool(entry, end) for entry in entries if entry.kind == EntryKind.TOOL),
-        *map(_title, titles),
     ]
-    return Trace(run, sorted(spans, key=lambda span: span.start), end)
+    spans.sort(key=lambda span: span.start)
+    # The title goes last: it is a side call, and would come between a reply and its tool calls.
+    return Trace(run, [*spans, *map(_title, titles)], end)
 
 
 def _queue(run: Run, entries: list[Entry], taken_at: datetime | None, end: datetime) -> Span:

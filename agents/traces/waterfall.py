@@ -7,6 +7,7 @@ from agents.traces import figures
 from agents.traces.spans import Kind, Span, Trace
 
 SHORT_WAIT = 2  # Seconds. A wait up to this long is always drawn to scale.
+LONG_SILENCE = 60  # A tool or a wordless model that takes longer is being waited for.
 ONE_FOLD, ALL_FOLDS = 0.15, 0.5  # Their most, as shares of the time that is drawn to scale.
 LEAST_SECONDS = 0.01
 TICKS = (0, 25, 50, 75, 100)
@@ -68,14 +69,18 @@ def lay_out(trace: Trace) -> Waterfall:
 
 
 def _waits(trace: Trace, total: float) -> list[Stretch]:
-    """Return the long stretches in which neither a model nor a tool was working."""
-    work = [span for span in trace.spans if span.kind in (Kind.MODEL, Kind.TOOL)]
+    """Return the long stretches between pieces of work."""
     gaps, busy_until = [], 0.0
-    for span in work:
+    for span in filter(_is_work, trace.spans):
         gaps.append((busy_until, trace.since_start(span.start)))
         busy_until = max(busy_until, trace.since_start(span.end))
     gaps.append((busy_until, total))
     return [(start, end) for start, end in gaps if end - start > SHORT_WAIT]
+
+
+def _is_work(span: Span) -> bool:
+    lively = span.first_token is not None or span.seconds <= LONG_SILENCE
+    return span.kind in (Kind.MODEL, Kind.TOOL) and lively
 
 
 def _folded(waits: list[Stretch], total: float) -> tuple[list[Stretch], float]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from agents.traces.reading import id_in, read_trace
+from agents.traces.reading import find_run, read_trace
 from agents.traces.requests import as_sent
 from agents.traces.terminal import as_text, printable
 from conversations.models import Run
@@ -24,7 +24,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *_: Any, **options: Any) -> None:
-        if (run := Run.objects.filter(pk=id_in(options["run"])).first()) is None:
+        if (run := find_run(options["run"])) is None:
             raise CommandError("No run has that id. Copy it from the info chip under a reply.")
         if options["request"] is None:
             self.stdout.write(as_text(read_trace(run), full=options["full"]))
