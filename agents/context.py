@@ -1,16 +1,18 @@
 """Turns a conversation's entries into what the model is shown."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from uuid import UUID
 
 import orjson
-from django.db.models import Q, TextField
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
 from agents.models import Prompt
-from conversations.details import Details
 from conversations.models import Entry
 from conversations.statuses import EntryKind, EntryStatus
+from core.prepared import prepared
 from providers.exchange import Block, Replied, Request, Result, Said, ToolSpec
 
 STOPPED = "<note>The person stopped that turn. Do not go on with it unless they ask.</note>"
@@ -28,7 +30,8 @@ class Item(NamedTuple):
     kind: str
     status: str
     blocks: list[Block]
-    details: Details
+    note: str | None = None
+    signer: str | None = None
 
 
 def request_for(reply: Entry, prompt: Prompt, effort: str) -> Request:
@@ -40,15 +43,15 @@ def request_for(reply: Entry, prompt: Prompt, effort: str) -> Request:
 def history(items: Iterable[Item]) -> list[Said | Replied]:
     turns: list[Said | Replied] = []
     results: list[Result] = []  # Those of the latest reply, whose tool entries follow it.
-    for kind, status, blocks, details in items:
+    for kind, status, blocks, note, signer in items:
         if kind == EntryKind.MESSAGE:
-            note = f"<note>{details['note']}</note>\n" if "note" in details else ""
-            turns.append(Said(note + blocks[0]["text"]))
+            text = blocks[0]["text"]
+            turns.append(Said(f"<note>{note}</note>\n{text}" if note else text))
         elif kind == EntryKind.REPLY:
             if status != EntryStatus.DONE:  # Its calls never ran, and its thinking is unsigned.
                 blocks = [block for block in blocks if block["type"] == "text"]
             results = []
-            turns.append(Replied(blocks, results, details.get("signer", "")))
+            turns.append(Replied(blocks, results, signer or ""))
         elif kind == EntryKind.TOOL:
             results.append(_result(status, blocks))
         elif status == EntryStatus.STOPPED:
@@ -64,12 +67,23 @@ def _result(status: str, blocks: list[Block]) -> Result:
 
 
 def _in_view_of(reply: Entry) -> list[Item]:
+    rows = _rows(reply.conversation_id, reply.number, reply.details["view"])
+    return [Item(kind, status, orjson.loads(blocks), *rest) for kind, status, blocks, *rest in rows]
+
+
+@prepared
+def _rows(conversation: UUID, before: int, seq: int) -> QuerySet[Entry, tuple[Any, ...]]:
     # Being superseded is the last change to an entry, so its `seq` says when that was.
-    standing = Q(superseded=False) | Q(seq__gt=reply.details["view"])
-    entries = Entry.objects.filter(
-        standing, conversation=reply.conversation_id, number__lt=reply.number
-    ).exclude(status=EntryStatus.COMPLETED)
-    rows = entries.order_by("number").values_list(
-        "kind", "status", Cast("blocks", TextField()), Cast("details", TextField())
+    standing = Q(superseded=False) | Q(seq__gt=seq)
+    entries = Entry.objects.filter(standing, conversation=conversation, number__lt=before)
+    return (
+        entries.exclude(status=EntryStatus.COMPLETED)
+        .order_by("number")
+        .values_list(
+            "kind",
+            "status",
+            Cast("blocks", TextField()),
+            KT("details__note"),
+            KT("details__signer"),
+        )
     )
-    return [Item(k, s, orjson.loads(blocks), orjson.loads(more)) for k, s, blocks, more in rows]

@@ -4,9 +4,10 @@ Starting, resuming after a card and recovering from a crash are all this one que
 """
 
 from dataclasses import dataclass
+from uuid import UUID
 
 import orjson
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from agents import replies, retries
 from agents.calls import Batch
@@ -19,6 +20,7 @@ from conversations.leases import Lease, holding
 from conversations.models import Entry, Run
 from conversations.runs import end_run
 from conversations.statuses import UNSETTLED, EntryKind, EntryStatus, RunStatus
+from core.prepared import prepared
 
 MAX_STEPS = 250
 MAX_CRASHES = 3
@@ -63,7 +65,7 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step | Failure:
         return NO_PROVIDER
     permissions = change.conversation.effective_permissions
     if run.prompt:
-        prompt, unfinished = Prompt.objects.get(pk=run.prompt), _unfinished(run)
+        prompt, unfinished = Prompt.objects.get(pk=run.prompt), _unfinished(run.pk)
     else:
         prompt, unfinished = stored_prompt(permissions=permissions, sandbox=sandbox), []
         change.update(run, prompt=prompt.pk)
@@ -79,9 +81,10 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step | Failure:
     return replies.begin(change, run, endpoints[0], prompt)
 
 
-def _unfinished(run: Run) -> list[Entry]:
+@prepared
+def _unfinished(run: UUID) -> QuerySet[Entry]:
     failed_try = Q(kind=EntryKind.REPLY, status=EntryStatus.FAILED, superseded=False)
-    return list(run.entries.filter(Q(status__in=UNSETTLED) | failed_try).order_by("number"))
+    return Entry.objects.filter(Q(status__in=UNSETTLED) | failed_try, run=run).order_by("number")
 
 
 def _supersede(change: Change, reply: Entry) -> None:

@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from conversations import events, state
 from conversations.models import Conversation, Entry, Message, Run
-from conversations.statuses import NEXT_RUN_STATUSES, EntryKind, EntryStatus, RunStatus
+from conversations.statuses import ACTIVE, NEXT_RUN_STATUSES, EntryKind, EntryStatus, RunStatus
 from conversations.visibility import audience
+from core.prepared import prepared
 
 
 class Change:
@@ -27,10 +28,11 @@ class Change:
         self._row = self._sidebar_row()
         self._entries: dict[int, Entry] = {}
         self._fields: set[str] = set()
+        self._run_fields: set[str] = set()  # Saved together, since most changes set several.
 
     @cached_property
     def queue(self) -> list[Message]:
-        return state.queue_of(self.conversation)
+        return state.queue_of(self.conversation.pk)
 
     def add(self, kind: EntryKind, **fields: Any) -> Entry:
         """Append an entry, as part of the active run."""
@@ -59,7 +61,10 @@ class Change:
             self._entries[row.number] = row
         for name, value in fields.items():
             setattr(row, name, value)
-        row.save(update_fields=fields)
+        if row is self.run:
+            self._run_fields.update(fields)
+        else:
+            row.save(update_fields=fields)
         self.edit()
 
     def settle(self, entry: Entry, status: EntryStatus, **fields: Any) -> None:
@@ -70,6 +75,9 @@ class Change:
         if status not in NEXT_RUN_STATUSES[run.status]:
             raise ValueError(f"A {run.status} run cannot become {status}.")
         self.update(run, status=status, **fields)
+        if status not in ACTIVE:
+            self._save_run()
+            self.run = None
 
     def afterwards(self, action: Callable[..., None], *args: Any) -> None:
         """Do something once the change is committed. Its failure does not fail the change."""
@@ -80,12 +88,21 @@ class Change:
             return
         conversation = self.conversation
         conversation.seq = self.seq
-        conversation.save(update_fields=self._fields)
+        self._save_run()
+        if conversation._state.adding:
+            conversation.save(force_insert=True)
+        else:
+            conversation.save(update_fields=self._fields)
         self.result = state.state(conversation, self.run, self.queue, self._entries.values())
         notices = [events.notice(conversation.pk, {"type": "change", **self.result})]
         if (row := self._sidebar_row()) != self._row or self.seq == 1:
             notices.append(events.notice(audience(conversation), {"type": "row", **row}))
         self.afterwards(events.CHANNEL.publish, events.pack(notices))
+
+    def _save_run(self) -> None:
+        if self.run:
+            self.run.save(update_fields=self._run_fields)
+            self._run_fields = set()
 
     def _sidebar_row(self) -> state.Row:
         return state.row(self.conversation, self.run.status if self.run else None)
@@ -94,8 +111,7 @@ class Change:
 @contextmanager
 def changing(conversation_id: UUID) -> Iterator[Change]:
     with transaction.atomic():
-        locked = Conversation.objects.select_for_update(of=["self"], no_key=True)
-        conversation = locked.select_related("workspace").get(pk=conversation_id)
+        (conversation,) = _lock(conversation_id)
         # A second query: a join would show the run as it was before we waited for the lock.
         change = Change(conversation, state.active_run(conversation))
         yield change
@@ -106,9 +122,14 @@ def changing(conversation_id: UUID) -> Iterator[Change]:
 def creating(conversation: Conversation) -> Iterator[Change]:
     """Like `changing`, for an unsaved conversation."""
     with transaction.atomic():
-        conversation.save(force_insert=True)
-        change = Change(conversation, None)
+        change = Change(conversation, None)  # Saved last: foreign keys are checked at commit.
         change.queue = []
         change.edit()
         yield change
         change._finish()
+
+
+@prepared
+def _lock(conversation_id: UUID) -> models.QuerySet[Conversation]:
+    locked = Conversation.objects.select_for_update(of=["self"], no_key=True)
+    return locked.select_related("workspace").filter(pk=conversation_id)

@@ -1,7 +1,9 @@
 """Starts, stops and ends runs."""
 
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -12,6 +14,8 @@ from conversations.models import Entry, Message, Run
 from conversations.state import open_cards
 from conversations.statuses import UNSETTLED, CardStatus, EntryKind, EntryStatus, RunStatus
 from core.errors import RefusalError
+from core.prepared import prepared
+from providers.exchange import Tokens
 from providers.routing import choose_model
 from workspaces.models import User
 
@@ -67,11 +71,10 @@ def stop_run(run: Run) -> None:
 
 def end_run(change: Change, run: Run, status: RunStatus, error: Failure | None = None) -> None:
     """End the active run, and start the next message in Up next."""
-    for entry in run.entries.filter(status__in=UNSETTLED):
+    for entry in _unsettled(run.pk):
         change.settle(entry, _status_when_cut_short(entry, status))
     details = Details(model=run.model, interruptions=run.interruptions)
-    measured = run.entries.filter(details__has_key="usage").order_by("number")
-    if usage := measured.values_list("details__usage", flat=True).last():
+    for usage in _last_usage(run.pk):
         details["usage"] = usage
     if error:
         details["error"] = error
@@ -79,11 +82,21 @@ def end_run(change: Change, run: Run, status: RunStatus, error: Failure | None =
     now = timezone.now()
     change.move(run, status, error=error, retry=None, lease_until=None, ended_at=now)
     change.edit(active_at=now)
-    change.run = None
     if change.queue:
         message = change.queue.pop(0)
         start_turn(change, message)
         message.delete()
+
+
+@prepared
+def _unsettled(run: UUID) -> QuerySet[Entry]:
+    return Entry.objects.filter(run=run, status__in=UNSETTLED).order_by("number")
+
+
+@prepared
+def _last_usage(run: UUID) -> QuerySet[Entry, Tokens]:
+    measured = Entry.objects.filter(run=run, details__has_key="usage").order_by("-number")
+    return measured.values_list("details__usage", flat=True)[:1]
 
 
 def _start_run(change: Change, *, starter: User, model: str, effort: str) -> Run:

@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from conversations.details import Failure, Retry
 from conversations.models import Card, Conversation, Entry, Message, Run
 from conversations.statuses import CardKind, CardStatus, EntryKind, EntryStatus, RunStatus
+from core.prepared import prepared
 from providers.exchange import BlockType, Tokens
 from providers.models import Effort
 from workspaces.models import Permissions, User
@@ -101,13 +102,9 @@ def snapshot(conversation: Conversation, since: int | None = None) -> State:
 
     Its `seq` was read before the rows, so they may be newer than it says but never older.
     """
-    run, queue = active_run(conversation), queue_of(conversation)
+    run, queue = active_run(conversation), queue_of(conversation.pk)
     if since is not None and since <= conversation.seq:
-        # Streaming text is saved without raising `seq`, so it always counts as changed.
-        changed = Q(seq__gt=since)
-        if run:
-            changed |= Q(run=run, status=EntryStatus.STREAMING)
-        entries = list(_entries(conversation).filter(changed)[: PAGE + 1])
+        entries = _changed(conversation.pk, since, run.pk if run else None)
         if len(entries) <= PAGE:
             return state(conversation, run, queue, entries)
     entries = page(conversation, before=conversation.length + 1)
@@ -116,16 +113,17 @@ def snapshot(conversation: Conversation, since: int | None = None) -> State:
 
 
 def page(conversation: Conversation, *, before: int) -> list[Entry]:
-    numbers = (before - PAGE, before - 1)  # Numbers have no holes.
-    return list(_entries(conversation).filter(number__range=numbers).order_by("number"))
+    return _between(conversation.pk, before - PAGE, before)  # Numbers have no holes.
 
 
 def active_run(conversation: Conversation) -> Run | None:
-    return next(iter(Run.objects.filter(conversation=conversation, ended_at=None)), None)
+    return next(iter(_active_runs(conversation.pk)), None)
 
 
-def queue_of(conversation: Conversation) -> list[Message]:
-    return list(conversation.queue.select_related("author").order_by("created_at"))
+@prepared
+def queue_of(conversation: UUID) -> QuerySet[Message]:
+    queue = Message.objects.filter(conversation=conversation)
+    return queue.select_related("author").order_by("created_at")
 
 
 def open_cards(run: Run) -> list[Card]:
@@ -200,8 +198,25 @@ def card_state(card: Card) -> CardState:
     }
 
 
-def _entries(conversation: Conversation) -> QuerySet[Entry]:
-    return conversation.entries.select_related("author")
+@prepared
+def _active_runs(conversation: UUID) -> QuerySet[Run]:
+    return Run.objects.filter(conversation=conversation, ended_at=None)
+
+
+@prepared
+def _between(conversation: UUID, first: int, end: int) -> QuerySet[Entry]:
+    return _entries(conversation).filter(number__gte=first, number__lt=end).order_by("number")
+
+
+@prepared
+def _changed(conversation: UUID, since: int, run: UUID | None) -> QuerySet[Entry]:
+    # Streaming text is saved without raising `seq`, so it always counts as changed.
+    changed = Q(seq__gt=since) | Q(run=run, status=EntryStatus.STREAMING)
+    return _entries(conversation).filter(changed)[: PAGE + 1]
+
+
+def _entries(conversation: UUID) -> QuerySet[Entry]:
+    return Entry.objects.filter(conversation=conversation).select_related("author")
 
 
 def _run(run: Run) -> ActiveRun:

@@ -7,7 +7,7 @@ from conversations.api.conversations import ConversationViewSet
 from conversations.api.runs import CardViewSet, RunViewSet
 from conversations.api.sandbox import SandboxView
 
-router = SimpleRouter()
+router = SimpleRouter(use_regex_path=False)
 router.register("conversations", ConversationViewSet)
 router.register("runs", RunViewSet)
 router.register("cards", CardViewSet)

@@ -1,10 +1,12 @@
 """The one rule for who may see a conversation. Whoever may see one may also send in it."""
 
 from typing import Any
+from uuid import UUID
 
 from django.db.models import F, QuerySet
 
 from conversations.models import Conversation
+from core.prepared import prepared
 from workspaces.models import User
 
 
@@ -16,6 +18,15 @@ def with_readers() -> QuerySet[Any]:
 
 def visible_to(user: User) -> QuerySet[Conversation]:
     return with_readers().filter(reader=user.pk)
+
+
+def find_visible(user: User, conversation_id: UUID) -> Conversation | None:
+    return next(iter(_visible(user.pk, conversation_id)), None)
+
+
+@prepared
+def _visible(user_id: UUID, conversation_id: UUID) -> QuerySet[Conversation]:
+    return with_readers().filter(reader=user_id, pk=conversation_id).select_related("workspace")
 
 
 def audience(conversation: Conversation) -> str:

@@ -30,7 +30,7 @@ def program(name: str) -> Path:
         case "node" | "npm":
             prefix = environment("node", ["nodejs 24.*"])
         case "llama-server":
-            prefix = environment("llama.cpp", ["llama.cpp"])
+            prefix = environment("llama.cpp", ["llama.cpp>=9222"])
         case _:
             raise LookupError(f"No package is known to hold {name}.")
     return prefix / "bin" / name

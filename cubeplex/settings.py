@@ -48,7 +48,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -108,6 +108,8 @@ LOGIN_REDIRECT_URL = "/"
 ACCOUNT_ADAPTER = "workspaces.signin.AccountAdapter"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_LOGIN_METHODS = {"email"}
+# A whole office may sign in from one address, so the tight limit is the one on each account.
+ACCOUNT_RATE_LIMITS = {"login": "600/m/ip", "login_failed": "100/m/ip,5/5m/key"}
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
@@ -126,8 +128,8 @@ CONTENT_SECURITY_POLICY = {
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("app", ROOT / "web" / "dist")]
-SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_IMMUTABLE_FILE_TEST = r"^/static/app/assets/"
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/app/assets/"
 SILENCED_SYSTEM_CHECKS = ["staticfiles.W004"]  # Commands may run before the web app is built.
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024

@@ -3,6 +3,7 @@
 from django.db.models import Exists, OuterRef, QuerySet
 
 from core.errors import RefusalError
+from core.prepared import prepared
 from providers.exchange import Endpoint
 from providers.models import Model, Route
 
@@ -13,9 +14,12 @@ def usable_models() -> QuerySet[Model]:
     return Model.objects.filter(Exists(served)).order_by("-default", "created_at")
 
 
+_usable_models = prepared(usable_models)
+
+
 def choose_model(*, asked: str = "", last_used: str = "") -> Model:
     """Return the model for a message: the one asked for, else the last one, else the default."""
-    models = {model.name: model for model in usable_models()}
+    models = {model.name: model for model in _usable_models()}
     if not models:
         message = "No model is set up yet. A site admin can add one under Settings, Models."
         raise RefusalError("no_model", message, status=409)
@@ -26,8 +30,13 @@ def choose_model(*, asked: str = "", last_used: str = "") -> Model:
 
 def endpoints(model: str) -> list[Endpoint]:
     """Return where `model` can be called, in the order to try."""
+    return [endpoint(route) for route in _routes(model)]
+
+
+@prepared
+def _routes(model: str) -> QuerySet[Route]:
     routes = Route.objects.filter(model__name=model, provider__enabled=True)
-    return [endpoint(route) for route in routes.select_related("model", "provider")]
+    return routes.select_related("model", "provider")
 
 
 def endpoint(route: Route) -> Endpoint:

@@ -1,9 +1,11 @@
 """REST for conversations, their entries and their messages."""
 
 from typing import Any
+from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import Http404
 from django.utils.decorators import method_decorator
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import conditional_page
@@ -21,7 +23,7 @@ from conversations import state
 from conversations.lifecycle import create_conversation, edit_conversation
 from conversations.messages import Draft, Receipt, send_message
 from conversations.models import Conversation, Run
-from conversations.visibility import visible_to
+from conversations.visibility import find_visible, visible_to
 from core.api import parse
 from core.errors import RefusalError
 from providers.models import Effort
@@ -80,10 +82,12 @@ class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
 class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
     queryset = Conversation.objects.none()
     filterset_class = ConversationFilter
+    lookup_value_converter = "uuid"
 
     def get_object(self) -> Conversation:
-        conversations = visible_to(person(self.request)).select_related("workspace")
-        return get_object_or_404(conversations, pk=self.kwargs["pk"])
+        if conversation := find_visible(person(self.request), self.kwargs["pk"]):
+            return conversation
+        raise Http404
 
     @extend_schema(responses=state.Row)
     def list(self, request: Request) -> Response:
@@ -105,20 +109,20 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
 
     @extend_schema(parameters=[SinceSerializer], responses={200: state.State, 304: None})
     @method_decorator([cache_control(private=True, no_cache=True), conditional_page])
-    def retrieve(self, request: Request, pk: str) -> Response:
+    def retrieve(self, request: Request, pk: UUID) -> Response:
         """A conversation with its newest entries, or with those changed after `since`."""
         since = parse(SinceSerializer, request.query_params).get("since")
         return Response(state.snapshot(self.get_object(), since))
 
     @extend_schema(request=SettingsSerializer, responses=state.State)
-    def partial_update(self, request: Request, pk: str) -> Response:
+    def partial_update(self, request: Request, pk: UUID) -> Response:
         """Rename a conversation or change its permission mode."""
         edit_conversation(conversation=self.get_object(), **parse(SettingsSerializer, request.data))
         return Response(state.snapshot(self.get_object()))
 
     @extend_schema(parameters=[BeforeSerializer], responses=EntryPage)
     @action(detail=True)
-    def entries(self, request: Request, pk: str) -> Response:
+    def entries(self, request: Request, pk: UUID) -> Response:
         """Page back through the timeline."""
         conversation = self.get_object()
         end = conversation.length + 1
@@ -131,7 +135,7 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
     @extend_schema(request=MessageSerializer, responses={202: Receipt})
     @action(detail=True, methods=["post"])
     @idempotent
-    def messages(self, request: Request, pk: str) -> Response:
+    def messages(self, request: Request, pk: UUID) -> Response:
         """Send a message. It is stored before this answers."""
         conversation, draft = self.get_object(), Draft(**parse(MessageSerializer, request.data))
         receipt = send_message(conversation=conversation, author=person(request), draft=draft)
@@ -139,7 +143,7 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
 
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"], url_path="sandbox/restart")
-    def restart_sandbox(self, request: Request, pk: str) -> Response:
+    def restart_sandbox(self, request: Request, pk: UUID) -> Response:
         """End every process in the conversation's sandbox. Its files stay."""
         try:
             async_to_sync(Sandbox(str(self.get_object().pk)).restart)()

@@ -75,20 +75,21 @@ def run_state(run: Run) -> RunState:
 
 class RunViewSet(viewsets.GenericViewSet[Run]):
     queryset = Run.objects.none()
+    lookup_value_converter = "uuid"
 
     def get_object(self) -> Run:
         runs = Run.objects.filter(conversation__in=visible_to(person(self.request)).values("pk"))
         return get_object_or_404(runs, pk=self.kwargs["pk"])
 
     @extend_schema(parameters=[RunQuerySerializer], responses=RunState)
-    def retrieve(self, request: Request, pk: str) -> Response:
+    def retrieve(self, request: Request, pk: UUID) -> Response:
         """A run, optionally after waiting for it."""
         parse(RunQuerySerializer, request.query_params)  # `live.http` has done the waiting.
         return Response(run_state(self.get_object()))
 
     @extend_schema(request=None, responses={202: RunState})
     @action(detail=True, methods=["post"])
-    def stop(self, request: Request, pk: str) -> Response:
+    def stop(self, request: Request, pk: UUID) -> Response:
         """Stop this run. The stop is stored before this answers."""
         stop_run(self.get_object())
         return Response(run_state(self.get_object()), status=202)
@@ -96,7 +97,7 @@ class RunViewSet(viewsets.GenericViewSet[Run]):
     @extend_schema(request=ModelChoiceSerializer, responses={202: RunState})
     @action(detail=True, methods=["post"])
     @idempotent
-    def retry(self, request: Request, pk: str) -> Response:
+    def retry(self, request: Request, pk: UUID) -> Response:
         """Try a failed turn again, as a new run."""
         run, choice = self.get_object(), parse(ModelChoiceSerializer, request.data)
         return Response(run_state(retry_run(run=run, user=person(request), **choice)), status=202)
@@ -104,6 +105,7 @@ class RunViewSet(viewsets.GenericViewSet[Run]):
 
 class CardViewSet(viewsets.GenericViewSet[Card]):
     queryset = Card.objects.none()
+    lookup_value_converter = "uuid"
 
     def get_object(self) -> Card:
         visible = visible_to(person(self.request)).values("pk")
@@ -112,7 +114,7 @@ class CardViewSet(viewsets.GenericViewSet[Card]):
 
     @extend_schema(request=AnswerSerializer, responses=CardState)
     @action(detail=True, methods=["post"])
-    def answer(self, request: Request, pk: str) -> Response:
+    def answer(self, request: Request, pk: UUID) -> Response:
         """Approve or deny a tool call. The first answer wins."""
         card, fields = self.get_object(), parse(AnswerSerializer, request.data)
         approve = fields.pop("decision") == "approve"

@@ -16,7 +16,7 @@ from conversations.live.identity import identify
 from conversations.live.listener import Listener
 from conversations.models import Run
 from conversations.statuses import NEEDS_WORKER
-from conversations.visibility import visible_to
+from conversations.visibility import find_visible
 from core.api import NOT_FOUND, as_refusal, error_body
 from core.database import OUTAGES, database
 from core.errors import RefusalError
@@ -43,7 +43,7 @@ async def event_stream(scope: Scope, receive: Receive, send: Send) -> None:
     last_event = dict(scope["headers"]).get(b"last-event-id", b"")[:18]
     try:
         identity = await database(identify, scope)
-        if not await database(visible_to(identity.user).filter(pk=conversation_id).exists):
+        if not await database(find_visible, identity.user, conversation_id):
             return await _refuse(send, NOT_FOUND)
     except (APIException, *OUTAGES) as error:
         return await _refuse(send, as_refusal(error) or NOT_FOUND)

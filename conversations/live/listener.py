@@ -8,7 +8,7 @@ from conversations.events import Notice, notice
 from conversations.live.identity import Identity
 from conversations.state import snapshot
 from conversations.statuses import EntryStatus
-from conversations.visibility import visible_to
+from conversations.visibility import find_visible
 from core.background import Background
 from core.database import database
 from workspaces.models import User
@@ -73,8 +73,7 @@ class Follower:
 
 
 def _read_since(user: User, conversation_id: UUID, since: int | None) -> Notice:
-    conversations = visible_to(user).select_related("workspace")
-    if (conversation := conversations.filter(pk=conversation_id).first()) is None:
+    if (conversation := find_visible(user, conversation_id)) is None:
         return notice(conversation_id, {"type": "gone", "conversation": conversation_id})
     state = snapshot(conversation, since)
     if state["run"] and any(e["status"] == EntryStatus.STREAMING for e in state["entries"]):
