@@ -13,14 +13,13 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.csrf import ensure_csrf_cookie
 
 MANIFEST: Path = settings.ROOT / "web" / "dist" / "manifest.json"
-APP = "src/main.tsx"
-TIMELINE = "src/timeline/Timeline.tsx"
+APP, TIMELINE = "main", "Timeline"  # Chunks by name: their keys in the manifest vary.
 FIRST_CALLS = ["me/", "workspaces/", "models/"]
 
 
 @dataclass(frozen=True)
 class Bundle:
-    """The files of one entry in Vite's manifest: its own first, then those that it imports."""
+    """The files of one chunk in Vite's manifest: its own first, then those that it imports."""
 
     scripts: list[str]
     styles: list[str]
@@ -34,23 +33,24 @@ def shell(request: HttpRequest, **_: object) -> HttpResponse:
         return render(request, "unbuilt.html", status=503)
     built_at = MANIFEST.stat().st_mtime_ns
     app = _bundle(APP, built_at)
-    preloads, calls = app.scripts[1:], FIRST_CALLS
+    preloads, styles, calls = app.scripts[1:], app.styles, FIRST_CALLS
     if request.path.startswith("/c/"):
-        timeline = _bundle(TIMELINE, built_at).scripts
-        preloads = preloads + [script for script in timeline if script not in app.scripts]
+        timeline = _bundle(TIMELINE, built_at)
+        preloads = preloads + [each for each in timeline.scripts if each not in app.scripts]
+        styles = styles + [each for each in timeline.styles if each not in app.styles]
         calls = [*calls, f"conversations/{request.path.split('/')[2]}/"]
-    context = {"script": app.scripts[0], "styles": app.styles, "preloads": preloads, "calls": calls}
+    context = {"script": app.scripts[0], "styles": styles, "preloads": preloads, "calls": calls}
     return render(request, "shell.html", context)
 
 
 @lru_cache(maxsize=4)
-def _bundle(entry: str, built_at: int) -> Bundle:
+def _bundle(chunk: str, built_at: int) -> Bundle:
     """`built_at` only keys the cache, so that a new build is read again."""
     manifest = json.loads(MANIFEST.read_text())
-    names = [entry]
-    for name in names:  # The list grows as imports are found.
-        names += [found for found in manifest[name].get("imports", []) if found not in names]
+    keys = [key for key, item in manifest.items() if item.get("name") == chunk]
+    for key in keys:  # The list grows as imports are found.
+        keys += [found for found in manifest[key].get("imports", []) if found not in keys]
     return Bundle(
-        scripts=[manifest[name]["file"] for name in names],
-        styles=[style for name in names for style in manifest[name].get("css", [])],
+        scripts=[manifest[key]["file"] for key in keys],
+        styles=[style for key in keys for style in manifest[key].get("css", [])],
     )
