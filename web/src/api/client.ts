@@ -26,11 +26,6 @@ export function explain(error: unknown): string {
   return error instanceof ApiError ? error.message : "Something went wrong. Try again.";
 }
 
-export function goToSignIn(): void {
-  // The shell redirects to the sign-in page, which then leads back here.
-  location.reload();
-}
-
 function csrfToken(): string {
   return document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 }
@@ -44,7 +39,8 @@ async function request<T>(path: string, init?: RequestInit): Promise<T> {
   } catch {
     throw new ApiError("network", "The server cannot be reached. Check your connection.", 0);
   }
-  if (response.status === 401) goToSignIn();
+  // The shell redirects to the sign-in page, which then leads back here.
+  if (response.status === 401) location.reload();
   const isJson = text && response.headers.get("Content-Type")?.includes("json");
   const body = isJson ? JSON.parse(text) : undefined;
   if (response.ok) return body;

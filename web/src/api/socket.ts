@@ -1,6 +1,6 @@
 /** The tab's one WebSocket. It reopens by itself, and treats silence as a loss. */
 
-import { goToSignIn } from "./client";
+import { api } from "./client";
 import type { ServerEvent } from "./types";
 
 const SILENCE_MS = 15_000;
@@ -31,7 +31,11 @@ export class Socket {
     this.socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/v1/socket/`);
     this.socket.onopen = () => this.listener.opened();
     this.socket.onmessage = ({ data }) => this.receive(JSON.parse(data));
-    this.socket.onclose = ({ code }) => (code === SIGNED_OUT ? goToSignIn() : this.drop());
+    this.socket.onclose = ({ code }) => {
+      // A proxy that drops the socket's cookie causes this too, so a plain call has the last word.
+      if (code === SIGNED_OUT) api.get("me/").catch(() => {});
+      this.drop();
+    };
     this.after(SILENCE_MS, () => this.drop());
   }
 

@@ -98,7 +98,7 @@ function Picker<T extends string>({ name, options, current, onPick }: PickerProp
     "aria-label": `${name}: ${current.label}`,
   };
   return (
-    <Menu label={name} placement="top-start" trigger={trigger}>
+    <Menu label={name} placement="top" trigger={trigger}>
       <MenuGroup label={name}>
         {options.map(({ value, label, hint, icon }) => (
           <MenuItem

@@ -53,22 +53,16 @@ export function expectChange(): void {
 }
 
 function catchUp(): void {
-  if (!socket.isOpen) return void poll();
-  socket.send({
-    type: "follow",
-    conversation: followed?.id.value ?? null,
-    since: followed?.seq ?? null,
-  });
+  const conversation = followed?.id.value ?? null;
+  if (socket.isOpen) socket.send({ type: "follow", conversation, since: followed?.seq ?? null });
+  else void poll();
 }
 
 function received(event: ServerEvent): void {
-  if (event.type === "row") {
-    putRow(event);
-    return;
-  }
+  if (event.type === "row" || event.type === "change") putRow(event);
   if (event.type === "gone") dropRow(event.conversation);
-  const about = event.type === "change" ? event.id : event.conversation;
-  if (!followed || about !== followed.id.value) return;
+  if (!followed || event.type === "row") return;
+  if ((event.type === "change" ? event.id : event.conversation) !== followed.id.value) return;
   if (event.type === "gone") followed.gone.value = true;
   else if (event.type === "change") followed.apply(event);
   else if (!followed.entries.append(event)) closeGap();

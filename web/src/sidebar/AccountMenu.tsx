@@ -83,7 +83,7 @@ function PermissionCap() {
   if (!workspace.value?.can_manage) return null;
   const { id, name, max_permissions } = workspace.value;
   return (
-    <MenuGroup label={`Most that ${name} allows`}>
+    <MenuGroup label={`Permission cap in ${name}`}>
       {PERMISSION_MODES.map(({ value, label, icon }) => (
         <MenuItem
           key={value}

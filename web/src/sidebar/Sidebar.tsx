@@ -36,6 +36,11 @@ export function Sidebar() {
       );
   }, [open]);
 
+  // The link to the page that is already open changes no route.
+  useWindowEvent("click", ({ target }) => {
+    if ((target as Element).closest(".sidebar a")) closeDrawer();
+  });
+
   // Capturing takes this Esc before the composer can read it as Stop.
   useWindowEvent(
     "keydown",

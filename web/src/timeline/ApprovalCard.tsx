@@ -51,9 +51,7 @@ export function ApprovalCard({ card, icon: Icon }: { card: Card; icon: LucideIco
           >
             Approve similar
           </Button>
-          <Button variant="ghost" onClick={() => setDenying(true)}>
-            Deny
-          </Button>
+          <Button onClick={() => setDenying(true)}>Deny</Button>
         </footer>
       )}
     </fieldset>

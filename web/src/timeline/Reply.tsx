@@ -1,6 +1,6 @@
 /** One model call: its reasoning, its text, and the tool calls that it is still writing. */
 
-import { Brain } from "lucide-preact";
+import { Lightbulb } from "lucide-preact";
 import type { Block } from "../api/types";
 import { Markdown } from "../markdown/Markdown";
 import { Fold } from "./Fold";
@@ -30,8 +30,10 @@ function Words({ block: { type, text }, growing }: { block: Block; growing: bool
   if (type !== "thinking") return words;
   const head = (
     <>
-      <Brain />
-      <span>{growing ? "Thinking…" : "Reasoning"}</span>
+      <span class="fold-icon">
+        <Lightbulb />
+      </span>
+      <span class="fold-label">{growing ? "Thinking…" : "Reasoning"}</span>
     </>
   );
   return (

@@ -38,8 +38,8 @@ export function CallSummary({ call, status }: { call: Block; status: Entry["stat
   const badge = BADGES[status];
   return (
     <>
-      {status === "running" ? <Spinner /> : <Icon />}
-      <span class="tool-verb">{verbs[status === "done" ? 1 : 0]}</span>
+      <span class="fold-icon">{status === "running" ? <Spinner /> : <Icon />}</span>
+      <span class="fold-label">{verbs[status === "done" ? 1 : 0]}</span>
       {target && <code class="tool-target truncate">{target}</code>}
       {badge && <Badge tone={badge.tone}>{badge.label}</Badge>}
     </>
