@@ -9,6 +9,7 @@ from agents.traces.views import to_trace
 from core.api import no_such_endpoint
 from cubeplex.health import healthz
 from cubeplex.shell import shell
+from workspaces.signin import ask_an_admin
 from workspaces.welcome import welcome
 
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
@@ -25,6 +26,7 @@ urlpatterns = [
     path("api/v1/", include(api)),
     re_path(r"^api/", no_such_endpoint),
     re_path(r"^(?:[wc]/[^/]+/?|settings/.*)?$", shell),
+    re_path(r"^accounts/(?:email|confirm-email|password/reset)/", ask_an_admin),
     path("accounts/", include("allauth.urls")),
     path("admin/trace/<uuid:object_id>/", to_trace),
     path("admin/", admin.site.urls),

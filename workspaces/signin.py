@@ -1,7 +1,8 @@
 """Our choices within django-allauth."""
 
 from allauth.account.adapter import DefaultAccountAdapter
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -10,3 +11,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def add_message(self, *args: object, **kwargs: object) -> None:
         """Say nothing: "You have signed in" would only surface later, on an unrelated page."""
+
+
+def ask_an_admin(request: HttpRequest) -> HttpResponse:
+    """Stand in for allauth's pages that rely on mail, of which we send none.
+
+    Unverified, anybody could take a colleague's address, and with it what `adduser` later grants.
+    """
+    return render(request, "account/ask_an_admin.html", status=403)

@@ -52,6 +52,15 @@ def test_sign_up_is_closed_and_the_app_asks_to_sign_in(client):
     assert client.get("/")["Location"].startswith("/accounts/login/")
 
 
+def test_nobody_can_change_their_own_email_or_ask_for_mail(client, person):
+    client.force_login(person.user)
+    for action in ("action_add", "action_primary"):
+        client.post("/accounts/email/", {"email": "colleague@example.com", action: ""})
+    assert User.objects.get().email == person.user.email
+    reset = client.post("/accounts/password/reset/", {"email": person.user.email})
+    assert (reset.status_code, b"Ask a site admin" in reset.content) == (403, True)
+
+
 def test_adduser_prints_a_token_last_and_keeps_only_its_digest(client):
     token = run("adduser", "a@example.com", "--workspace", "Ours", "--token").splitlines()[-1]
     run("adduser", "A@example.com", "--admin")
