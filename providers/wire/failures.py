@@ -105,6 +105,9 @@ def _reported(
 
 def _network(endpoint: Endpoint, error: aiohttp.ClientError) -> ProviderError:
     raw, address = f"{type(error).__name__}: {error}", _shown(endpoint)
+    if isinstance(error, aiohttp.ClientHttpProxyError):  # Its text has the proxy's own address.
+        cause = f"could not be reached: this server's proxy answered {error.status} for {address}."
+        return failure(endpoint, Fault.ADDRESS, cause, passing=error.status >= 500)
     if isinstance(error, aiohttp.ClientSSLError):
         cause = f"could not be reached securely at {address}. Check the address and certificate."
         return failure(endpoint, Fault.ADDRESS, cause, raw)

@@ -158,3 +158,16 @@ async def test_older_claude_models_count_the_output_limit(scripted):
 async def test_ollama_is_trusted_when_it_read_everything(scripted, text):
     answer = await ask(endpoint(scripted, "ollama"), request(Said(text * 1000)))
     assert texts(answer) == [("text", "ok")]
+
+
+async def test_a_proxys_refusal_is_named_without_its_password(scripted, monkeypatch):
+    async def refuse(_):
+        return web.Response(status=407)
+
+    async with RawTestServer(refuse) as proxy:
+        address = f"http://user:proxy-password@127.0.0.1:{proxy.port}"
+        monkeypatch.setattr(transport, "_proxy", lambda *_: address)
+        where = endpoint(scripted, base_url=scripted.url.replace("http:", "https:"))
+        error = await failure(where, playing("Hi."))
+    assert "proxy-password" not in error.message + error.raw
+    assert "proxy answered 407" in error.message
