@@ -1,6 +1,7 @@
 """Guesses how many tokens text takes, quickly and on the high side."""
 
 import string
+from math import ceil
 
 import orjson
 
@@ -10,19 +11,33 @@ FRAMING = 6  # Role marks and separators around one message, call or result.
 TOOL_FRAMING = 20
 
 _PROSE = (string.ascii_letters + " ").encode()
-_NOT_ASCII = bytes(range(128, 256))
 _PROSE_PER_TOKEN = 3.5
-_WIDE_BYTES_PER_TOKEN = 2.4  # A Chinese character is 3 bytes and up to 1.25 tokens.
+# In UTF-8 a character's first byte tells its length. The others weigh nothing.
+_UNCOUNTED = _PROSE + bytes(range(0x80, 0xC0))
+_TOKENS_BY_FIRST_BYTE = (
+    (bytes(range(0x80)), 1),  # Digits and punctuation, which make code and logs dense.
+    (bytes(range(0xC0, 0xE0)), 1.2),  # Accents, Greek, Cyrillic, Arabic.
+    (bytes(range(0xE0, 0xF0)), 2),  # Chinese, Japanese, Korean, Indic scripts.
+    (bytes(range(0xF0, 0x100)), 3),  # Emoji.
+)
+# Hashes and base64 are letters but not words. A small letter directly before a capital or a
+# digit gives them away.
+_SHAPES = bytes(
+    ord("a" if byte.islower() else "A" if byte.isalnum() else " ")
+    for byte in (bytes([number]) for number in range(256))
+)
+_TOKENS_PER_BREAK = 2
 
 
 def estimate(text: str) -> int:
     """Return a count of tokens that common tokenizers seldom exceed."""
     data = text.encode("utf-8", "replace")
-    rest = data.translate(None, _PROSE)
-    # Digits and punctuation are often a token each, which is what makes code and logs dense.
-    symbols = len(rest) if text.isascii() else len(rest.translate(None, _NOT_ASCII))
-    prose, wide = len(data) - len(rest), len(rest) - symbols
-    return int(prose / _PROSE_PER_TOKEN + wide / _WIDE_BYTES_PER_TOKEN + 0.99) + symbols
+    rest = data.translate(None, _UNCOUNTED)
+    tokens = (len(text) - len(rest)) / _PROSE_PER_TOKEN
+    tokens += data.translate(_SHAPES).count(b"aA") * _TOKENS_PER_BREAK
+    for first_bytes, weight in _TOKENS_BY_FIRST_BYTE:
+        tokens += (len(rest) - len(rest.translate(None, first_bytes))) * weight
+    return ceil(tokens)
 
 
 def estimate_request(request: Request) -> int:

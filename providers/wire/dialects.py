@@ -41,18 +41,6 @@ _HOSTS = {
     "open.bigmodel.cn": Dialect.GLM,
     "openrouter.ai": Dialect.OPENROUTER,
 }
-_ADDRESSES = {
-    Dialect.ANTHROPIC: "https://api.anthropic.com",
-    Dialect.RESPONSES: "https://api.openai.com/v1",
-    Dialect.GPT: "https://api.openai.com/v1",
-    Dialect.DEEPSEEK: "https://api.deepseek.com/v1",
-    Dialect.KIMI: "https://api.moonshot.ai/v1",
-    Dialect.GLM: "https://api.z.ai/api/paas/v4",
-    Dialect.OPENROUTER: "https://openrouter.ai/api/v1",
-    Dialect.OLLAMA: "http://localhost:11434/v1",
-    Dialect.VLLM: "http://localhost:8000/v1",
-    Dialect.LLAMACPP: "http://localhost:8080/v1",
-}
 
 
 @lru_cache(maxsize=256)
@@ -79,7 +67,6 @@ def dialect_of(endpoint: Endpoint) -> Dialect:
 
 
 def address_of(endpoint: Endpoint) -> str:
-    """Return the base URL as the endpoint's SDK wants it; empty if there is none."""
-    dialect = dialect_of(endpoint)
-    address = endpoint.base_url.strip().rstrip("/") or _ADDRESSES.get(dialect, "")
-    return address.removesuffix("/v1") if dialect is Dialect.ANTHROPIC else address
+    """Return the base URL as the endpoint's SDK wants it."""
+    address = endpoint.base_url.strip().rstrip("/")
+    return address.removesuffix("/v1") if dialect_of(endpoint) is Dialect.ANTHROPIC else address

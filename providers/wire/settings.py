@@ -11,7 +11,9 @@ from providers.exchange import Endpoint, Request
 from providers.wire.dialects import SELF_HOSTED, Dialect, dialect_of
 
 _ANSWER_TOKENS = 32_000
-_LEAST_ROOM = 256  # The estimate errs high, so the provider decides when there is really none.
+# The estimate errs high, and calls a window full long before it is. So an answer always gets this
+# much, and the provider says when there is really no room.
+_LEAST_ROOM, _LEAST_SHARE = 256, 16
 _SMALLEST_LIMIT = 16  # Responses refuses less.
 _SMALLEST_BUDGET = 1024
 # These need a limit, or default to one that cuts a long file short. Others use what room is left.
@@ -38,7 +40,8 @@ def _limit(endpoint: Endpoint, request: Request, usual: int) -> int:
     """Return an output limit that fits beside the prompt, since some servers count both."""
     wanted = request.max_tokens or min(usual, endpoint.window // 2)
     room = endpoint.window - estimate_request(request)
-    return min(max(wanted, _SMALLEST_LIMIT), max(room, _LEAST_ROOM))
+    least = max(_LEAST_ROOM, endpoint.window // _LEAST_SHARE)
+    return min(max(wanted, _SMALLEST_LIMIT), max(room, least))
 
 
 def _anthropic(

@@ -3,6 +3,7 @@
 import re
 
 import genai_prices
+from genai_prices.types import PriceCalculation
 from pydantic_ai.usage import RequestUsage
 
 from providers.estimate import estimate, estimate_request
@@ -34,14 +35,7 @@ def tokens_of(
         cache_write_tokens=min(usage.cache_write_tokens, read - cached),
         output_tokens=(wrote := usage.output_tokens or sum(estimate(b["text"]) for b in blocks)),
     )
-    if endpoint.input_price is None and endpoint.output_price is None:
-        cost = _list_price(endpoint, counts)
-    else:
-        price = endpoint.input_price or 0
-        cached_price = price if endpoint.cached_price is None else endpoint.cached_price
-        fresh = read - cached + usage.cache_write_tokens * _CACHE_WRITE_PREMIUM
-        cost = (fresh * price + cached * cached_price + wrote * (endpoint.output_price or 0)) / 1e6
-    return Tokens(input=read, cached=cached, output=wrote, cost=cost)
+    return Tokens(input=read, cached=cached, output=wrote, cost=_cost(endpoint, counts))
 
 
 def estimated_tokens(endpoint: Endpoint, request: Request, blocks: list[Block]) -> Tokens:
@@ -49,19 +43,34 @@ def estimated_tokens(endpoint: Endpoint, request: Request, blocks: list[Block]) 
     return tokens_of(endpoint, request, blocks, RequestUsage())
 
 
-def _list_price(endpoint: Endpoint, counts: genai_prices.Usage) -> float | None:
+def _cost(endpoint: Endpoint, counts: genai_prices.Usage) -> float | None:
+    """Price input and output, each at the model's own price or else the published one."""
+    reading = writing = None
+    own_prices = endpoint.input_price, endpoint.output_price
+    if None in own_prices and (listed := _list_price(endpoint, counts)):
+        writing = float(listed.output_price)
+        reading = float(listed.total_price) - writing
+    if (price := endpoint.input_price) is not None:
+        cached, written = int(counts.cache_read_tokens or 0), int(counts.cache_write_tokens or 0)
+        cached_price = price if endpoint.cached_price is None else endpoint.cached_price
+        fresh = int(counts.input_tokens or 0) - cached + written * _CACHE_WRITE_PREMIUM
+        reading = (fresh * price + cached * cached_price) / 1e6
+    if endpoint.output_price is not None:
+        writing = int(counts.output_tokens or 0) * endpoint.output_price / 1e6
+    return None if reading is None and writing is None else (reading or 0) + (writing or 0)
+
+
+def _list_price(endpoint: Endpoint, counts: genai_prices.Usage) -> PriceCalculation | None:
     dialect = dialect_of(endpoint)
     if dialect in SELF_HOSTED:
         return None
     try:
         if dialect in _VENDORS:
-            price = genai_prices.calc_price(counts, endpoint.model, provider_id=_VENDORS[dialect])
-        else:  # The same weights cost what their host asks, so only its address can tell.
-            address = endpoint.base_url
-            price = genai_prices.calc_price(counts, endpoint.model, provider_api_url=address)
+            return genai_prices.calc_price(counts, endpoint.model, provider_id=_VENDORS[dialect])
+        # The same weights cost what their host asks, so only its address can tell.
+        return genai_prices.calc_price(counts, endpoint.model, provider_api_url=endpoint.base_url)
     except LookupError:
         return None
-    return float(price.total_price)
 
 
 def read_only_part(request: Request, counted: int) -> bool:

@@ -4,7 +4,7 @@ import pytest
 
 from providers import wire
 from providers.exchange import Endpoint
-from providers.wire.dialects import address_of, dialect_of
+from providers.wire.dialects import dialect_of
 from tests.providers.wire.asking import ask, endpoint, every_protocol, playing, texts, until
 
 
@@ -72,11 +72,3 @@ async def test_a_call_works_after_closing(scripted):
 )
 def test_an_empty_dialect_is_inferred(address, model, dialect):
     assert dialect_of(Endpoint("", "", "openai-compatible", "", address, "", model, 1)) == dialect
-
-
-@pytest.mark.parametrize(
-    ("kind", "address"),
-    [("anthropic", "https://api.anthropic.com"), ("openai", "https://api.openai.com/v1")],
-)
-def test_an_empty_address_means_the_vendors_own(kind, address):
-    assert address_of(Endpoint("", "", kind, "", "", "", "model", 1)) == address

@@ -67,6 +67,12 @@ async def test_the_output_limit_never_overflows_a_small_window(scripted, provide
     assert all(value < 4600 for key, value in body.items() if key.startswith("max_"))
 
 
+async def test_an_estimate_that_fills_the_window_still_leaves_room_to_answer(scripted):
+    where = endpoint(scripted, "sonnet", window=200_000)
+    three_quarters = request(Said("plain English words " * 50_000))
+    assert (await wire.render(where, three_quarters))["max_tokens"] == 12_500
+
+
 async def test_anthropic_is_asked_to_cache_turns_but_not_side_calls(scripted):
     where = endpoint(scripted, "sonnet")
     turn = await wire.render(where, request(Said("Hi.")))

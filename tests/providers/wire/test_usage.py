@@ -13,6 +13,16 @@ async def test_the_endpoints_prices_give_the_cost(scripted, provider):
     assert tokens["cost"] == pytest.approx(((tokens["input"] - 10) * 2 + 5 + 70) / 1e6)
 
 
+async def test_a_price_left_empty_is_the_list_price(scripted):
+    async def cost(**prices):
+        answer = await ask(endpoint(scripted, "sonnet", **prices), playing({"words": 7}))
+        return answer.tokens["cost"]
+
+    reading, writing = await cost(output_price=0), await cost(input_price=0)
+    assert min(reading, writing) > 0
+    assert reading + writing == pytest.approx(await cost())
+
+
 @pytest.mark.parametrize("provider", ["sonnet", "responses", "deepseek", "kimi", "glm"])
 async def test_a_vendors_model_has_its_list_price(scripted, provider):
     assert (await ask(endpoint(scripted, provider), playing("Hi."))).tokens["cost"] > 0
@@ -38,9 +48,13 @@ async def test_missing_usage_is_estimated(scripted):
 @pytest.mark.parametrize(
     ("text", "at_least"),
     [
-        ("The quick brown fox jumps over the lazy dog.", 10),  # A token a word.
-        ("今天的天气非常好我们去公园散步", 15),  # A token a character.
-        ("20270103153132", 14),  # A token a digit.
+        # As SmolLM2's tokenizer counts them.
+        ("The quick brown fox jumps over the lazy dog.", 10),
+        ("今天的天气非常好我们去公园散步", 30),
+        ("Сегодня очень хорошая погода", 22),
+        ("20270103153132", 14),
+        ("f5b16522-4a58-b791-df6a-f1d8303e61cd", 34),
+        ("iAQtk3DamhDJtCcLmlDtTPV5oNDR64jMQJuvpppen4i1YEtQ", 37),
     ],
 )
 def test_estimates_err_high_but_not_wildly(text, at_least):
