@@ -46,7 +46,10 @@ class Channel:
                 on_connect()
                 while True:
                     _, _, message = await connection.read_response(timeout=inf)
-                    on_message(message)
+                    try:
+                        on_message(message)
+                    except Exception:  # One bad message must not leave the process deaf.
+                        logger.exception("A message on %s could not be handled", self.name)
             except redis.RedisError:
                 await asyncio.sleep(RECONNECT_AFTER)
             finally:
@@ -58,15 +61,19 @@ class Publisher:
 
     def __init__(self, channel: Channel) -> None:
         self._channel, self._connection, self._turn = channel, _connection(), asyncio.Lock()
+        self._failures = 0
 
     async def publish(self, message: bytes) -> None:
         """Send the message. An empty one only waits for those before it."""
+        failures = self._failures
         async with self._turn:
             try:
-                if message:
+                # Those that queued behind a failure are dropped, or each would wait out a timeout.
+                if message and failures == self._failures:
                     await self._connection.send_command("PUBLISH", self._channel.name, message)
                     await self._connection.read_response()
             except redis.RedisError:
+                self._failures += 1
                 await self.close()
 
     async def close(self) -> None:
