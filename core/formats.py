@@ -3,6 +3,7 @@
 from typing import IO, Any
 
 import orjson
+from django.core.exceptions import ValidationError
 from rest_framework import exceptions, pagination, parsers, renderers
 
 from core.text import storable_json
@@ -29,6 +30,12 @@ class Pagination(pagination.CursorPagination):
     """Pages in the order that the view gave its queryset."""
 
     page_size = 50
+
+    def paginate_queryset(self, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().paginate_queryset(*args, **kwargs)
+        except ValidationError:  # It decodes, but not to a value of the field that is sorted on.
+            raise exceptions.NotFound from None
 
     def get_ordering(self, request: Any, queryset: Any, view: Any) -> tuple[str, ...]:
         return tuple(queryset.query.order_by)

@@ -1,6 +1,7 @@
 """Makes a creating call safe to repeat with the same `Idempotency-Key`."""
 
 import hashlib
+import json
 from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
@@ -35,7 +36,9 @@ def idempotent(handler: Handler) -> Handler:
             return handler(view, request, *args, **kwargs)
         if len(key) > 255 or not key.isprintable():
             raise RefusalError("invalid", "An Idempotency-Key is up to 255 printable characters.")
-        fingerprint = hashlib.sha256(to_json([request.path, request.data])).hexdigest()
+        # Not orjson, which refuses some JSON that a client may send, such as a 70-bit number.
+        asked = json.dumps([request.path, request.data], sort_keys=True)
+        fingerprint = hashlib.sha256(asked.encode()).hexdigest()
         record = IdempotencyKey(user=person(request), key=key, fingerprint=fingerprint)
         try:
             with transaction.atomic():

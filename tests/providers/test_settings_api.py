@@ -1,6 +1,7 @@
 """Providers and models through REST."""
 
 import pytest
+from cryptography.fernet import Fernet
 from django.db import connection
 
 from providers.models import Provider
@@ -62,6 +63,16 @@ def test_a_key_is_encrypted_at_rest_and_never_shown(as_admin):
     shown = as_admin.patch(f"site/providers/{provider}/", {"name": "Ours"})
     assert shown.json()["has_key"]
     assert KEY not in shown.text + as_admin.get("site/providers/").text
+
+
+def test_a_key_whose_secret_was_lost_can_be_entered_again(as_admin, monkeypatch, caplog):
+    provider = f"site/providers/{add_provider(as_admin, api_key=KEY)}/"
+    another = Fernet(Fernet.generate_key())
+    monkeypatch.setattr("core.encryption._cipher", lambda: another)
+    assert not as_admin.get(provider).json()["has_key"]
+    assert "secrets/encryption" in caplog.text
+    as_admin.patch(provider, {"api_key": KEY})
+    assert Provider.objects.get().api_key == KEY
 
 
 def test_a_key_in_the_environment_is_offered_unseen_for_its_own_address(as_admin, monkeypatch):
