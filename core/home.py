@@ -35,6 +35,13 @@ SOCKETS = _socket_folder(HOME)
 
 HOST = os.environ.get("CUBEPLEX_HOST") or "127.0.0.1"
 PORT = _port(os.environ.get("CUBEPLEX_PORT") or "8000")
+EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
+LOCAL_HOST = EVERY_INTERFACE.get(HOST, HOST)
+# The address that people use, when it is not the one that Daphne listens on.
+PUBLIC_URL = os.environ.get("CUBEPLEX_URL", "").rstrip("/")
+URL_HOST = f"[{LOCAL_HOST}]" if ":" in LOCAL_HOST else LOCAL_HOST
+URL = PUBLIC_URL or f"http://{URL_HOST}:{PORT}"
+
 PRIVATE_POSTGRES = not os.environ.get("DATABASE_URL")
 PRIVATE_VALKEY = not os.environ.get("REDIS_URL")
 DATABASE_URL = (

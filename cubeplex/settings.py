@@ -13,15 +13,13 @@ django_stubs_ext.monkeypatch()  # Lets Django's generic classes take type argume
 env = environ.Env()
 ROOT = Path(__file__).parent.parent
 
-# The address that people use, when it is not the one that Daphne listens on.
-PUBLIC_URL = env.str("CUBEPLEX_URL", default="").rstrip("/")
-
 SECRET_KEY = home.secret("django")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", "*" if home.HOST == "0.0.0.0" else home.HOST]
-if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
-    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-if PUBLIC_URL.startswith("https:"):
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+ALLOWED_HOSTS.append("*" if home.HOST in home.EVERY_INTERFACE else home.URL_HOST)
+if home.PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(home.PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [home.PUBLIC_URL]
+if home.PUBLIC_URL.startswith("https:"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 # Cookies ignore ports, and several homes can run side by side on one host.

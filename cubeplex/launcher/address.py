@@ -1,20 +1,12 @@
 """Where the product listens: whether it can, and whether it answers."""
 
 import errno
-import os
 import socket
 from contextlib import closing
 from http.client import HTTPConnection, HTTPException
 
 from core import home
 from core.errors import RefusalError
-
-LOCAL_HOST = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(home.HOST, home.HOST)
-
-
-def url() -> str:
-    host = f"[{LOCAL_HOST}]" if ":" in LOCAL_HOST else LOCAL_HOST
-    return os.environ.get("CUBEPLEX_URL") or f"http://{host}:{home.PORT}"
 
 
 def require_free() -> None:
@@ -33,7 +25,7 @@ def require_free() -> None:
 
 def is_healthy() -> bool:
     try:
-        with closing(HTTPConnection(LOCAL_HOST, home.PORT, timeout=1)) as connection:
+        with closing(HTTPConnection(home.LOCAL_HOST, home.PORT, timeout=1)) as connection:
             connection.request("GET", "/healthz")
             return connection.getresponse().status == 200
     except (OSError, HTTPException):

@@ -41,7 +41,7 @@ def _migrate(supervision: Supervision) -> Iterator[None]:
 def _announce(supervision: Supervision) -> Iterator[None]:
     """Print the address once it answers, then idle for ever."""
     yield from _wait(supervision, address.is_healthy)
-    terminal.say(f"CubePlex is running at {address.url()} (Ctrl+C stops it).")
+    terminal.say(f"CubePlex is running at {home.URL} (Ctrl+C stops it).")
     supervision.start(services.django_command("welcome"))
     while True:
         yield

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.conf import settings
 from django.core.management import BaseCommand
 
 from core import home
@@ -15,6 +14,4 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         if path := welcome_path():
-            host = "127.0.0.1" if home.HOST == "0.0.0.0" else home.HOST
-            address = settings.PUBLIC_URL or f"http://{host}:{home.PORT}"
-            self.stdout.write(f"Open this link to make the first admin:\n\n  {address}{path}\n")
+            self.stdout.write(f"Open this link to make the first admin:\n\n  {home.URL}{path}\n")
