@@ -3,6 +3,7 @@
 import logging
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
 from django.http import Http404, HttpRequest, JsonResponse
 from django.views.decorators.csrf import csrf_exempt
@@ -14,7 +15,7 @@ from core.errors import RefusalError
 
 logger = logging.getLogger(__name__)
 
-MAX_BODY_BYTES = 4 * 1024 * 1024
+MAX_BODY_BYTES: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 NOT_FOUND = RefusalError("not_found", "There is no such thing, or you may not see it.", status=404)
 TOO_LARGE = RefusalError(
     "too_large", f"The request is over {MAX_BODY_BYTES >> 20} MB. Send less.", status=413

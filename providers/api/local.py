@@ -5,7 +5,7 @@ from rest_framework import serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from providers.api.shapes import validated
+from core.api import parse
 from providers.local import actions
 from providers.local.sources import SUGGESTION, Suggestion, model_label
 from providers.models import LocalModel
@@ -68,7 +68,7 @@ class LocalModelViewSet(viewsets.ViewSet):
     @idempotent
     def create(self, request: Request) -> Response:
         """Fetches llama.cpp and the model, runs it, and adds it. Poll until `ready` or `failed`."""
-        actions.start(**validated(LocalSourceSerializer, request))
+        actions.start(**parse(LocalSourceSerializer, request.data))
         return _state(status=202)
 
     @extend_schema(summary="Stop the local model", request=None, responses=LocalStateSerializer)

@@ -5,8 +5,9 @@ from rest_framework import mixins, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from core.api import parse
 from providers import actions
-from providers.api.shapes import WholeList, validated
+from providers.api.shapes import WholeList
 from providers.models import MAX_WINDOW, MIN_WINDOW, Model, Provider
 from workspaces.access import IsSiteAdmin
 from workspaces.idempotency import idempotent
@@ -68,12 +69,12 @@ class SiteModelViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[M
     @idempotent
     def create(self, request: Request) -> Response:
         """If a model of this name exists, the provider becomes its last fallback."""
-        model = actions.add_model(**validated(NewModelSerializer, request))
+        model = actions.add_model(**parse(NewModelSerializer, request.data))
         return Response(SiteModelSerializer(model).data, status=201)
 
     @extend_schema(summary="Change a model", request=ModelChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
-        model, fields = self.get_object(), validated(ModelChangeSerializer, request)
+        model, fields = self.get_object(), parse(ModelChangeSerializer, request.data)
         if "routes" in fields:
             fields["routes"] = [(route["provider"], route["name"]) for route in fields["routes"]]
         actions.change_model(model, **fields)

@@ -6,8 +6,9 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from core.api import parse
 from providers import actions, probes
-from providers.api.shapes import WholeList, validated, whole_list
+from providers.api.shapes import WholeList, whole_list
 from providers.models import Provider
 from providers.presets import BY_ID, PRESETS, Preset, preset_of
 from workspaces.access import IsSiteAdmin
@@ -106,7 +107,7 @@ class ProviderViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Pr
     )
     @idempotent
     def create(self, request: Request) -> Response:
-        fields = validated(NewProviderSerializer, request)
+        fields = parse(NewProviderSerializer, request.data)
         provider = actions.add_provider(preset=BY_ID[fields.pop("preset")], **fields)
         return Response(ProviderSerializer(provider).data, status=201)
 
@@ -114,7 +115,7 @@ class ProviderViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Pr
     def partial_update(self, request: Request, pk: str) -> Response:
         """A saved key never follows the address to another server: send `api_key` with it."""
         provider = self.get_object()
-        actions.change_provider(provider, **validated(ProviderChangeSerializer, request))
+        actions.change_provider(provider, **parse(ProviderChangeSerializer, request.data))
         return Response(ProviderSerializer(provider).data)
 
     def perform_destroy(self, instance: Provider) -> None:
@@ -130,5 +131,5 @@ class ProviderViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Pr
     @action(detail=True, methods=["post"])
     def test(self, request: Request, pk: str) -> Response:
         """Makes one small, real model call. If that fails, the answer is 424 with the cause."""
-        name = validated(TrialSerializer, request)["model"]
+        name = parse(TrialSerializer, request.data)["model"]
         return Response(probes.ask_trial(self.get_object(), name))
