@@ -32,7 +32,7 @@ def main() -> None:
         http_timeout=None,  # Event streams and `?wait=` are quiet for as long as they like.
         request_buffer_size=256 * 1024,
         websocket_timeout=-1,
-        websocket_max_message_size=MAX_SOCKET_MESSAGE_BYTES,
+        websocket_max_message_size=16 * 1024 * 1024,  # This one also caps what we send.
         websocket_max_frame_size=MAX_SOCKET_MESSAGE_BYTES,
     ).run()
 
