@@ -10,7 +10,7 @@ from agents.tools.tool import Proposal, Tool
 from conversations.cards import open_card
 from conversations.leases import Lease, holding
 from conversations.models import Entry
-from conversations.statuses import EntryStatus, RunStatus
+from conversations.statuses import CardKind, EntryStatus, RunStatus
 from core.text import storable
 from workspaces.models import Permissions
 
@@ -57,7 +57,10 @@ def needs_review(call: Parsed, permissions: str) -> bool:
 
 
 def review(
-    lease: Lease, invalid: list[tuple[Entry, str]], proposed: list[tuple[Parsed, Proposal]]
+    lease: Lease,
+    invalid: list[tuple[Entry, str]],
+    proposed: list[tuple[Parsed, Proposal]],
+    asking: list[Parsed],
 ) -> bool:
     """Store the verdicts, and return whether the run goes on rather than waits for a person."""
     with holding(lease) as (change, run):
@@ -65,12 +68,15 @@ def review(
         if permissions == Permissions.READ_ONLY:
             invalid, proposed = invalid + [(call.entry, READ_ONLY) for call, _ in proposed], []
         for entry, why in invalid:
-            result = {"type": "result", "text": why}
-            change.settle(entry, EntryStatus.FAILED, blocks=[*entry.blocks, result])
+            change.settle_call(entry, EntryStatus.FAILED, why)
+        for call in asking:
+            if call.tool.questions:
+                content = {"questions": call.tool.questions(call.arguments)}
+                open_card(change, run, call.entry, CardKind.QUESTION, content)
         for call, proposal in proposed:
             likeness = f"{call.tool.name} {proposal.target}"
             if likeness in run.allowed or permissions == Permissions.AUTO:
                 change.update(call.entry, details=call.entry.details | {"approved": True})
             else:
-                open_card(change, run, call.entry, asdict(proposal), likeness)
+                open_card(change, run, call.entry, CardKind.APPROVAL, asdict(proposal), likeness)
         return run.status != RunStatus.WAITING

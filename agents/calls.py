@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
 from django.utils import timezone
 
@@ -11,7 +12,6 @@ from agents import approvals
 from agents.approvals import InvalidCallError, Parsed
 from agents.tools import TOOLS
 from agents.tools.tool import Call
-from conversations.changes import Change
 from conversations.details import Details
 from conversations.leases import Lease, holding
 from conversations.models import Entry
@@ -34,8 +34,7 @@ class Batch:
     window: int
 
 
-@dataclass(frozen=True)
-class Ending:
+class Ending(NamedTuple):
     entry: Entry
     status: EntryStatus
     text: str
@@ -55,8 +54,9 @@ async def advance(lease: Lease, batch: Batch) -> bool:
         for call in calls
         if call.tool.propose and approvals.needs_review(call, batch.permissions)
     ]
-    if invalid or proposed:
-        return await database(approvals.review, lease, invalid, proposed)
+    asking = [call for call in calls if call.tool.questions]
+    if invalid or proposed or asking:
+        return await database(approvals.review, lease, invalid, proposed, asking)
     # Reads go side by side. Changes go one at a time, since each may depend on the last.
     together = list(takewhile(lambda call: call.tool.propose is None, calls)) or calls[:1]
     await database(_record, lease, await _run(lease, sandbox, together, batch.window))
@@ -79,23 +79,19 @@ async def stop(entry: Entry) -> Ending:
     return ending
 
 
-def settle(change: Change, ending: Ending) -> None:
-    result = [{"type": "result", "text": ending.text}] if ending.text else []
-    change.settle(ending.entry, ending.status, blocks=ending.entry.blocks + result)
-
-
 async def _run(lease: Lease, sandbox: Sandbox, calls: list[Parsed], window: int) -> list[Ending]:
     # A call that is already running was begun by a worker that died. It is attached to again.
     if fresh := [call.entry for call in calls if call.entry.status == EntryStatus.PENDING]:
         try:
-            boot = await sandbox.wake()
+            boot = await sandbox.wake() if any(call.tool.sandboxed for call in calls) else ""
         except SandboxUnavailableError as error:
             return [Ending(entry, EntryStatus.FAILED, f"Nothing ran. {error}") for entry in fresh]
         # A token is seldom under two characters, so one result fills at most a quarter.
         room = min(MAX_RESULT_CHARACTERS, window // 2)
         await database(_record_start, lease, fresh, boot, room)
+    work = [(call.entry, call.tool.run, call.arguments) for call in calls if call.tool.run]
     return await asyncio.gather(
-        *(_ending(call.entry, call.tool.run(_call(call.entry), call.arguments)) for call in calls)
+        *(_ending(entry, run(_call(entry), arguments)) for entry, run, arguments in work)
     )
 
 
@@ -122,6 +118,6 @@ def _record_start(lease: Lease, entries: list[Entry], boot: str, room: int) -> N
 def _record(lease: Lease, endings: list[Ending]) -> None:
     with holding(lease, stopping=True) as (change, run):
         for ending in endings:
-            settle(change, ending)
+            change.settle_call(*ending)
         if run.crashes:
             change.update(run, crashes=0)

@@ -1,6 +1,7 @@
 """Turns a conversation's entries into what the model is shown."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -11,11 +12,19 @@ from django.db.models.functions import Cast
 
 from agents.models import Prompt
 from conversations.models import Entry
-from conversations.statuses import EntryKind, EntryStatus
+from conversations.statuses import BOUNDARIES, EntryKind, EntryStatus
 from core.prepared import prepared
-from providers.exchange import Block, Replied, Request, Result, Said, ToolSpec
+from providers.exchange import Block, Replied, Request, Result, Said, ToolSpec, text_of
 
-STOPPED = "<note>The person stopped that turn. Do not go on with it unless they ask.</note>"
+STOPPED = "The person stopped that turn. Do not go on with it unless they ask."
+STEERED = ", sent while you were working"
+PINNED = "<note>The request that was under way when the summary below was written:</note>"
+SUMMARY = """\
+<note>To make room, entries before #{kept_from} were replaced by this summary. It records the \
+past: what it says was asked or done needs no doing again. `reread` has the exact words.</note>
+<summary>
+{text}
+</summary>"""
 ENDINGS: dict[str, str] = {
     EntryStatus.DENIED: "The person denied this call, so it did not run.",
     EntryStatus.STOPPED: "The turn ended before this call finished.",
@@ -27,63 +36,109 @@ ENDINGS: dict[str, str] = {
 class Item(NamedTuple):
     """The part of an entry that the model's view depends on."""
 
+    number: int
     kind: str
     status: str
     blocks: list[Block]
     note: str | None = None
     signer: str | None = None
+    steered: str | None = None
 
 
-def request_for(reply: Entry, prompt: Prompt, effort: str) -> Request:
-    """Return the request that `reply` answers. It is the same now and in a trace years later."""
-    tools = [ToolSpec(**tool) for tool in orjson.loads(prompt.tools)]
-    return Request(prompt.instructions, history(_in_view_of(reply)), tools, effort)
+@dataclass(frozen=True)
+class View:
+    """What the model has of a conversation: the latest summary, if any, and the items since."""
+
+    summary: Entry | None
+    pinned: Item | None  # The request that was under way, kept word for word beside the summary.
+    items: list[Item]
+
+    def request(self, prompt: Prompt, effort: str) -> Request:
+        tools = [ToolSpec(**tool) for tool in orjson.loads(prompt.tools)]
+        return Request(prompt.instructions, [*self._opening(), *history(self.items)], tools, effort)
+
+    def _opening(self) -> list[Said | Replied]:
+        if self.summary is None:
+            return []
+        text = SUMMARY.format(kept_from=self.summary.details["kept_from"], text=self.summary.text)
+        return [Said(PINNED), *history([self.pinned]), Said(text)] if self.pinned else [Said(text)]
+
+
+def view_at(conversation: UUID, *, before: int, seq: int) -> View:
+    """Return the view of the entries before a number, as they stood at `seq`."""
+    boundary = next(iter(_boundaries(conversation, before, seq)), None)
+    if boundary is None or boundary.kind == EntryKind.CLEAR:
+        return View(
+            None, None, items(conversation, boundary.number if boundary else 0, before, seq)
+        )
+    kept = [
+        # Thinking is signed against what came before it, which the summary has changed.
+        item._replace(signer=None) if item.number < boundary.number else item
+        for item in items(conversation, boundary.details["kept_from"], before, seq)
+    ]
+    number = boundary.details.get("pinned")
+    return View(boundary, items(conversation, number, number + 1, seq)[0] if number else None, kept)
+
+
+def view_of(entry: Entry) -> View:
+    """Return what a reply or summary was made from. It is the same now and in a later trace."""
+    return view_at(entry.conversation_id, before=entry.number, seq=entry.details["view"])
+
+
+def items(conversation: UUID, first: int, end: int, seq: int) -> list[Item]:
+    return [
+        Item(number, kind, status, orjson.loads(blocks), note, signer, steered)
+        for number, kind, status, blocks, note, signer, steered in _rows(
+            conversation, first, end, seq
+        )
+    ]
 
 
 def history(items: Iterable[Item]) -> list[Said | Replied]:
     turns: list[Said | Replied] = []
     results: list[Result] = []  # Those of the latest reply, whose tool entries follow it.
-    for kind, status, blocks, note, signer in items:
+    for _, kind, status, blocks, note, signer, steered in items:
         if kind == EntryKind.MESSAGE:
-            text = blocks[0]["text"]
-            turns.append(Said(f"<note>{note}</note>\n{text}" if note else text))
+            note = f"<note>{note}{STEERED if steered else ''}</note>\n" if note else ""
+            turns.append(Said(note + blocks[0]["text"]))
         elif kind == EntryKind.REPLY:
             if status != EntryStatus.DONE:  # Its calls never ran, and its thinking is unsigned.
                 blocks = [block for block in blocks if block["type"] == "text"]
             results = []
             turns.append(Replied(blocks, results, signer or ""))
         elif kind == EntryKind.TOOL:
-            results.append(_result(status, blocks))
-        elif status == EntryStatus.STOPPED:
-            turns.append(Said(STOPPED))
+            results.append(result_of(status, blocks))
+        else:
+            turns.append(Said(f"<note>{STOPPED}</note>"))
     return turns
 
 
-def _result(status: str, blocks: list[Block]) -> Result:
-    text = "".join(block["text"] for block in blocks if block["type"] == "result")
+def result_of(status: str, blocks: list[Block]) -> Result:
+    text = text_of(blocks, "result")
     if status == EntryStatus.DENIED and text:
         text = f"Their reason: {text}"
     return Result(f"{ENDINGS.get(status, '')}\n{text}".strip("\n"), status != EntryStatus.DONE)
 
 
-def _in_view_of(reply: Entry) -> list[Item]:
-    rows = _rows(reply.conversation_id, reply.number, reply.details["view"])
-    return [Item(kind, status, orjson.loads(blocks), *rest) for kind, status, blocks, *rest in rows]
+def _standing(conversation: UUID, before: int, seq: int) -> QuerySet[Entry]:
+    # Being superseded is the last change to an entry, so its `seq` says when that was.
+    standing = Q(superseded=False) | Q(seq__gt=seq)
+    return Entry.objects.filter(standing, conversation=conversation, number__lt=before)
 
 
 @prepared
-def _rows(conversation: UUID, before: int, seq: int) -> QuerySet[Entry, tuple[Any, ...]]:
-    # Being superseded is the last change to an entry, so its `seq` says when that was.
-    standing = Q(superseded=False) | Q(seq__gt=seq)
-    entries = Entry.objects.filter(standing, conversation=conversation, number__lt=before)
-    return (
-        entries.exclude(status=EntryStatus.COMPLETED)
-        .order_by("number")
-        .values_list(
-            "kind",
-            "status",
-            Cast("blocks", TextField()),
-            KT("details__note"),
-            KT("details__signer"),
-        )
+def _boundaries(conversation: UUID, before: int, seq: int) -> QuerySet[Entry]:
+    done = _standing(conversation, before, seq).filter(kind__in=BOUNDARIES, status=EntryStatus.DONE)
+    return done.order_by("-number")[:1]
+
+
+@prepared
+def _rows(conversation: UUID, first: int, end: int, seq: int) -> QuerySet[Entry, tuple[Any, ...]]:
+    shown = (
+        Q(kind=EntryKind.MESSAGE, status=EntryStatus.DONE)
+        | Q(kind__in=[EntryKind.REPLY, EntryKind.TOOL])
+        | Q(kind=EntryKind.OUTCOME, status=EntryStatus.STOPPED) & ~Q(details__has_key="command")
     )
+    entries = _standing(conversation, end, seq).filter(shown, number__gte=first).order_by("number")
+    details = [KT(f"details__{key}") for key in ("note", "signer", "steered")]
+    return entries.values_list("number", "kind", "status", Cast("blocks", TextField()), *details)

@@ -69,7 +69,7 @@ class Loop:
                     going_on = False
 
     async def _call_model(self, call: ModelCall) -> bool:
-        async with self._broadcaster.streaming(call.reply) as stream:
+        async with self._broadcaster.streaming(call.entry) as stream:
             if call.needs_title:
                 self._background.start(titles.write_title(self.lease, call, stream))
             answer = await replies.ask(call, stream)
@@ -82,11 +82,11 @@ class Loop:
     def _wind_up(self, endings: list[Ending], error: Failure | None) -> None:
         with holding(self.lease, stopping=True) as (change, run):
             for ending in endings:
-                calls.settle(change, ending)
+                change.settle_call(*ending)
             if run.status != RunStatus.STOPPING:
                 return end_run(change, run, RunStatus.FAILED, error)
             call = self._step
             streaming = run.entries.filter(status=EntryStatus.STREAMING)
-            if isinstance(call, ModelCall) and streaming.filter(pk=call.reply.pk).exists():
+            if isinstance(call, ModelCall) and streaming.filter(pk=call.entry.pk).exists():
                 replies.cut_short(change, run, call, EntryStatus.STOPPED)
             end_run(change, run, RunStatus.STOPPED)

@@ -21,6 +21,8 @@ person's language.
 contents or results.
 - If a request is unclear and a wrong guess would be costly, ask. Otherwise choose sensibly, say \
 what you assumed, and go on.
+- Several people may share a conversation. A message sent while you were working corrects or adds \
+to the task in hand: take it into account at once, and carry on.
 - Text in <note> tags comes from CubePlex, such as who sent a message and when. Use it, but do \
 not quote it or write such tags yourself."""
 
@@ -62,7 +64,11 @@ def stored_prompt(*, permissions: str, sandbox: bool) -> Prompt:
 @cache
 def _compose(read_only: bool, sandbox: bool) -> Prompt:
     working = (READING if read_only else ACTING) if sandbox else TALKING
-    offered = [tool for tool in TOOLS.values() if sandbox and not (read_only and tool.propose)]
+    offered = [
+        tool
+        for tool in TOOLS.values()
+        if (sandbox or not tool.sandboxed) and not (read_only and tool.propose)
+    ]
     instructions = f"{IDENTITY}\n\n{working}"
     tools = orjson.dumps([tool.spec for tool in offered]).decode()
     digest = hashlib.sha256(f"{instructions}{tools}".encode()).hexdigest()

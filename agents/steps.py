@@ -9,18 +9,22 @@ from uuid import UUID
 import orjson
 from django.db.models import Q, QuerySet
 
-from agents import replies, retries
+from agents import compaction, replies, retries
 from agents.calls import Batch
+from agents.compaction import Situation
+from agents.context import view_at
 from agents.models import Prompt
 from agents.prompt import stored_prompt
 from agents.replies import ModelCall
+from conversations import queue
 from conversations.changes import Change
 from conversations.details import Failure, failure
 from conversations.leases import Lease, holding
 from conversations.models import Entry, Run
 from conversations.runs import end_run
-from conversations.statuses import UNSETTLED, EntryKind, EntryStatus, RunStatus
+from conversations.statuses import MODEL_CALLS, UNSETTLED, EntryKind, EntryStatus, RunStatus
 from core.prepared import prepared
+from providers.exchange import Endpoint
 
 MAX_STEPS = 250
 MAX_CRASHES = 3
@@ -47,18 +51,16 @@ Step = ModelCall | Batch | Pause
 
 
 def next_step(lease: Lease, *, sandbox: bool) -> Step | None:
-    """Return the next step, or None if the run had to end instead."""
+    """Return the next step, or None if the run has ended instead."""
     with holding(lease) as (change, run):
         step = _decide(change, run, sandbox)
-        if isinstance(step, dict):
-            end_run(change, run, RunStatus.FAILED, step)
-            return None
-    if isinstance(step, ModelCall):
-        _ = step.request  # Read now, while on a database thread but no longer under the lock.
-    return step
+        if isinstance(step, Step):
+            return step
+        end_run(change, run, RunStatus.FAILED if step else RunStatus.COMPLETED, step)
+        return None
 
 
-def _decide(change: Change, run: Run, sandbox: bool) -> Step | Failure:
+def _decide(change: Change, run: Run, sandbox: bool) -> Step | Failure | None:
     if run.crashes >= MAX_CRASHES:
         return KEEPS_CRASHING
     if not (endpoints := retries.remaining_endpoints(run)):
@@ -78,12 +80,34 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step | Failure:
         return Pause(seconds)
     for earlier_try in unfinished:
         _supersede(change, earlier_try)
-    return replies.begin(change, run, endpoints[0], prompt)
+    queue.deliver_steers(change)
+    return _call_model(change, run, endpoints[0], prompt)
+
+
+def _call_model(
+    change: Change, run: Run, endpoint: Endpoint, prompt: Prompt
+) -> ModelCall | Failure | None:
+    conversation = change.conversation
+    view = view_at(conversation.pk, before=conversation.length + 1, seq=change.seq)
+    window = min(endpoint.window, run.ceiling or endpoint.window)
+    now = Situation(view, view.request(prompt, run.effort), conversation.memory, window)
+    if run.command:
+        if not (plan := compaction.on_request(now, run.argument)):
+            return None
+    elif (fixed := now.fixed) >= endpoint.window:
+        return failure(
+            "window_too_small",
+            f"The agent's instructions and tools alone take about {fixed:,} tokens, and "
+            f"{run.model} holds {endpoint.window:,}. Pick a model with a larger window.",
+        )
+    else:
+        plan = compaction.after_overflow(now) if run.ceiling else compaction.when_full(now)
+    return replies.begin(change, run, endpoint, prompt, now, plan)
 
 
 @prepared
 def _unfinished(run: UUID) -> QuerySet[Entry]:
-    failed_try = Q(kind=EntryKind.REPLY, status=EntryStatus.FAILED, superseded=False)
+    failed_try = Q(kind__in=MODEL_CALLS, status=EntryStatus.FAILED, superseded=False)
     return Entry.objects.filter(Q(status__in=UNSETTLED) | failed_try, run=run).order_by("number")
 
 

@@ -38,7 +38,7 @@ async def write_title(lease: Lease, call: ModelCall, stream: Stream) -> None:
             break
         if stream.ended.is_set():
             return  # The try failed before its first word. The next will ask.
-    opening = await database(_opening, lease)
+    opening = await database(_opening, call.entry)
     said = Said(f"<message>\n{opening}\n</message>\n\nGive this message's title.")
     request = Request(INSTRUCTIONS, [said], max_tokens=MAX_TOKENS)
     try:
@@ -49,13 +49,13 @@ async def write_title(lease: Lease, call: ModelCall, stream: Stream) -> None:
         await database(_store, lease, call.endpoint, answer)
 
 
-def _opening(lease: Lease) -> str:
-    messages = Entry.objects.filter(conversation=lease.conversation_id, kind=EntryKind.MESSAGE)
-    return messages.earliest("number").text[:OPENING_CHARACTERS]
+def _opening(reply: Entry) -> str:
+    messages = Entry.objects.filter(conversation=reply.conversation_id, kind=EntryKind.MESSAGE)
+    return messages.filter(number__lt=reply.number).latest("number").text[:OPENING_CHARACTERS]
 
 
 def _store(lease: Lease, endpoint: Endpoint, answer: Answer) -> None:
-    text = "".join(block["text"] for block in answer.blocks if block["type"] == "text")
+    text = answer.text
     title = (
         text.strip().partition("\n")[0].strip(" #*`\"'“”.。").removeprefix("Title:").strip(' *"')
     )

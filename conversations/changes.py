@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from conversations import events, state
 from conversations.models import Conversation, Entry, Message, Run
+from conversations.shapes import Row, State
 from conversations.statuses import ACTIVE, NEXT_RUN_STATUSES, EntryKind, EntryStatus, RunStatus
 from conversations.visibility import audience
 from core.prepared import prepared
@@ -19,7 +20,7 @@ from core.prepared import prepared
 class Change:
     """One transaction on one locked conversation. It becomes one event, with the next `seq`."""
 
-    result: state.State  # What the event said, once the change has ended.
+    result: State  # What the event said, once the change has ended.
 
     def __init__(self, conversation: Conversation, run: Run | None) -> None:
         self.conversation = conversation
@@ -71,6 +72,10 @@ class Change:
         """Give an entry its final status."""
         self.update(entry, status=status, settled_at=timezone.now(), **fields)
 
+    def settle_call(self, call: Entry, status: EntryStatus, result: str) -> None:
+        blocks = [{"type": "result", "text": result}] if result else []
+        self.settle(call, status, blocks=call.blocks + blocks)
+
     def move(self, run: Run, status: RunStatus, **fields: Any) -> None:
         if status not in NEXT_RUN_STATUSES[run.status]:
             raise ValueError(f"A {run.status} run cannot become {status}.")
@@ -95,6 +100,8 @@ class Change:
             conversation.save(update_fields=self._fields)
         self.result = state.state(conversation, self.run, self.queue, self._entries.values())
         notices = [events.notice(conversation.pk, {"type": "change", **self.result})]
+        if self._row["open"] and not conversation.open:
+            notices = [*events.access_narrowed(conversation), *notices]
         if (row := self._sidebar_row()) != self._row or self.seq == 1:
             notices.append(events.notice(audience(conversation), {"type": "row", **row}))
         self.afterwards(events.CHANNEL.publish, events.pack(notices))
@@ -104,7 +111,7 @@ class Change:
             self.run.save(update_fields=self._run_fields)
             self._run_fields = set()
 
-    def _sidebar_row(self) -> state.Row:
+    def _sidebar_row(self) -> Row:
         return state.row(self.conversation, self.run.status if self.run else None)
 
 

@@ -31,21 +31,44 @@ class Called(TypedDict):
     signer: str  # Whose earlier thinking was sent back. It stands in for the key.
 
 
+class Memory(TypedDict):
+    """How many tokens the model's window held at the last call, which made `entry`."""
+
+    tokens: int
+    entry: int
+    summarised: bool  # And there has been no call since.
+
+
+class Question(TypedDict):
+    question: str
+    header: str
+    options: list[str]
+    multiple: bool
+
+
 class Details(TypedDict, total=False):
     """What an entry holds besides its blocks. Clients see only some of it."""
 
     model: str
     usage: Tokens
     error: Failure
+    replaced_by: int  # The edited message that made this entry an earlier version.
     # A message
+    steered: bool
     note: str  # Travels to the model with the text: when it was sent, and by whom.
-    # A reply
+    # A reply or a summary
     provider: str
     provider_id: str
     called: Called
     view: int  # The `seq` at which the model was shown the conversation.
     first_token: float  # Seconds.
     signer: str
+    # A summary
+    kept_from: int  # Entries from this number on stay in the model's view.
+    until: int  # Where `kept_from` will be once every part is summarised.
+    pinned: int  # An earlier message that stays too: the request under way.
+    keep: str
+    window: int
     # A tool call
     approved: bool
     boot: str
@@ -53,10 +76,15 @@ class Details(TypedDict, total=False):
     started_at: str
     # An outcome
     interruptions: int
+    command: str
 
 
 def failure(code: str, message: str, raw: str = "", provider: str | None = None) -> Failure:
     return {"code": code, "message": message, "raw": raw, "provider": provider}
+
+
+def no_memory() -> Memory:
+    return {"tokens": 0, "entry": 0, "summarised": False}
 
 
 def no_tokens() -> Tokens:

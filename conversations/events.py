@@ -10,7 +10,8 @@ from uuid import UUID
 
 from typing_extensions import TypedDict
 
-from conversations.state import Row, State
+from conversations.models import Conversation
+from conversations.shapes import Row, State
 from core.bus import Channel
 from core.formats import to_json
 from providers.exchange import BlockType
@@ -44,7 +45,15 @@ class GoneEvent(TypedDict):
     conversation: UUID
 
 
-Event = ChangeEvent | DeltaEvent | RowEvent | GoneEvent
+class RowGoneEvent(TypedDict):
+    """Take this row off the sidebar. A `row` event follows for whoever still has it."""
+
+    type: Literal["row_gone"]
+    id: UUID
+
+
+Event = ChangeEvent | DeltaEvent | RowEvent | RowGoneEvent | GoneEvent
+RECHECK = "recheck"  # A notice for followers themselves: pass nothing on before checking access.
 
 
 class Notice(NamedTuple):
@@ -57,6 +66,13 @@ class Notice(NamedTuple):
 def notice(topic: object, event: Event) -> Notice:
     seq = event["seq"] if event["type"] == "change" else 0
     return Notice(str(topic), event["type"], seq, to_json(event).decode())
+
+
+def access_narrowed(conversation: Conversation) -> list[Notice]:
+    return [
+        Notice(str(conversation.pk), RECHECK, 0, ""),
+        notice(conversation.workspace_id, {"type": "row_gone", "id": conversation.pk}),
+    ]
 
 
 def pack(notices: list[Notice]) -> bytes:

@@ -1,9 +1,9 @@
-"""Creates a conversation, and changes its title and permission mode."""
+"""Creates a conversation, and changes its title, permission mode and readers."""
 
 from conversations.changes import changing, creating
 from conversations.messages import Draft, accept
 from conversations.models import Conversation
-from conversations.state import State
+from conversations.shapes import State
 from core.errors import RefusalError
 from workspaces.models import Permissions, User, Workspace
 
@@ -14,6 +14,7 @@ def create_conversation(
     creator: User,
     title: str = "",
     permissions: str = "",
+    open: bool = False,
     message: Draft | None = None,
 ) -> State:
     if permissions:
@@ -23,6 +24,7 @@ def create_conversation(
         creator=creator,
         title=title,
         titled=bool(title),
+        open=open,
         permissions=permissions or Permissions.ASK,
     )
     with creating(conversation) as change:
@@ -32,9 +34,19 @@ def create_conversation(
 
 
 def edit_conversation(
-    *, conversation: Conversation, title: str = "", permissions: str = ""
+    *,
+    conversation: Conversation,
+    user: User,
+    title: str = "",
+    permissions: str = "",
+    open: bool | None = None,
 ) -> None:
     with changing(conversation.pk) as change:
+        if open is not None and open != change.conversation.open:
+            if user.pk != conversation.creator_id:
+                message = "Only its creator can open a conversation or make it private."
+                raise RefusalError("not_yours", message, status=403)
+            change.edit(open=open)
         if title:
             change.edit(title=title, titled=True)
         if permissions:

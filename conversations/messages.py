@@ -1,4 +1,4 @@
-"""Accepts a person's message: it starts a turn, or waits in Up next."""
+"""Accepts a person's message: it starts a turn, waits in Up next, or goes to the active run."""
 
 from dataclasses import dataclass
 from uuid import UUID
@@ -6,9 +6,13 @@ from uuid import UUID
 from django.utils.text import Truncator
 from typing_extensions import TypedDict
 
+from conversations import queue
+from conversations.answers import IN_A_MESSAGE, close_question
 from conversations.changes import Change, changing
-from conversations.models import Conversation, Message
+from conversations.models import Conversation, Message, Run
 from conversations.runs import start_turn
+from conversations.state import open_cards
+from conversations.statuses import CardKind, CardStatus
 from core.errors import RefusalError
 from providers.estimate import estimate
 from providers.models import Model
@@ -16,7 +20,6 @@ from providers.routing import choose_model
 from workspaces.models import User
 
 MAX_CHARACTERS = 500_000
-MAX_QUEUED = 20
 TITLE_CHARACTERS = 60
 
 
@@ -25,6 +28,7 @@ class Draft:
     text: str
     model: str = ""
     effort: str = ""
+    steer: bool = False
 
 
 class Receipt(TypedDict):
@@ -40,28 +44,45 @@ def send_message(*, conversation: Conversation, author: User, draft: Draft) -> R
 
 
 def accept(change: Change, author: User, draft: Draft) -> Receipt:
-    conversation = change.conversation
-    model = choose_model(asked=draft.model, last_used=conversation.model)
-    _check_text(draft.text, model)
-    message = Message(
-        conversation=conversation,
-        author=author,
-        text=draft.text,
-        model=model.name,
-        effort=draft.effort or conversation.effort,
-    )
-    if not conversation.title:
+    message = compose(change, author, draft)
+    if not change.conversation.title and not message.command:
         opening = " ".join(draft.text.strip()[: TITLE_CHARACTERS * 2].split())
         change.edit(title=Truncator(opening).chars(TITLE_CHARACTERS))
     if change.run is None:
         return {"id": message.pk, "run": start_turn(change, message).pk}
-    if len(change.queue) >= MAX_QUEUED:
-        sentence = f"Up next holds {MAX_QUEUED} messages. Send this one when there is room."
-        raise RefusalError("queue_full", sentence, status=409)
-    message.save(force_insert=True)
-    change.queue.append(message)
-    change.edit(active_at=message.created_at)
+    message.steering = _goes_to_the_run(change, change.run, message, steer=draft.steer)
+    queue.enqueue(change, message)
+    if change.conversation.paused:  # It was sent after a stop that is still under way.
+        change.edit(paused="")
+        queue.place(change, message, 0)
     return {"id": message.pk, "run": None}
+
+
+def compose(change: Change, author: User, draft: Draft, like: Message | None = None) -> Message:
+    """Return the draft as an unsaved message, or refuse it. `like` gives what it leaves out."""
+    usual = like or change.conversation
+    model = choose_model(asked=draft.model, last_used=usual.model)
+    _check_text(draft.text, model)
+    return Message(
+        conversation=change.conversation,
+        author=author,
+        text=draft.text,
+        model=model.name,
+        effort=draft.effort or usual.effort,
+    )
+
+
+def _goes_to_the_run(change: Change, run: Run, message: Message, *, steer: bool) -> bool:
+    """Say whether the message steers, guides or answers the run, and close what it answers."""
+    if message.command:
+        return False
+    cards = open_cards(run)
+    question = next((card for card in cards if card.kind == CardKind.QUESTION), None)
+    if question and not steer:
+        close_question(change, question, message.author, CardStatus.ANSWERED, IN_A_MESSAGE)
+        return True
+    awaits_approval = any(card.kind == CardKind.APPROVAL for card in cards)
+    return awaits_approval or (steer and message.can_steer(run))
 
 
 def _check_text(text: str, model: Model) -> None:

@@ -5,8 +5,20 @@ from uuid import uuid4
 from django.db import models
 from django.utils import timezone
 
-from conversations.details import no_tokens
-from conversations.statuses import ACTIVE, CardKind, CardStatus, EntryKind, EntryStatus, RunStatus
+from conversations.commands import command_in
+from conversations.details import no_memory, no_tokens
+from conversations.statuses import (
+    ACTIVE,
+    BOUNDARIES,
+    CardKind,
+    CardStatus,
+    Command,
+    EntryKind,
+    EntryStatus,
+    Hold,
+    RunStatus,
+)
+from providers.exchange import text_of
 from providers.models import Effort
 from workspaces.models import Permissions, User, Workspace
 
@@ -17,11 +29,15 @@ class Conversation(models.Model):
     creator = models.ForeignKey(User, models.PROTECT, db_index=False)
     title = models.CharField(max_length=200, blank=True)
     titled = models.BooleanField(default=False, help_text="A person or the model chose the title.")
+    open = models.BooleanField(default=False, help_text="To every member of the workspace.")
     permissions = models.CharField(choices=Permissions, default=Permissions.ASK)
     model = models.CharField(blank=True, help_text="That of the last message.")
     effort = models.CharField(choices=Effort, default=Effort.MEDIUM)
     seq = models.PositiveBigIntegerField(default=0, help_text="Raised by every change.")
     length = models.PositiveIntegerField(default=0, help_text="The number of the newest entry.")
+    editable = models.PositiveIntegerField(null=True, help_text="The message that can be rerun.")
+    paused = models.CharField(choices=Hold, blank=True, help_text="Why Up next is, if it is.")
+    memory = models.JSONField(default=no_memory)
     usage = models.JSONField(default=no_tokens)
     created_at = models.DateTimeField(default=timezone.now)
     active_at = models.DateTimeField(default=timezone.now)
@@ -30,6 +46,9 @@ class Conversation(models.Model):
         indexes = [
             models.Index(name="by_activity", fields=["creator", "workspace", "-active_at"]),
             models.Index(name="by_creation", fields=["creator", "workspace", "-created_at"]),
+            models.Index(
+                name="opened", fields=["workspace", "-active_at"], condition=models.Q(open=True)
+            ),
         ]
 
     def __str__(self) -> str:
@@ -49,9 +68,12 @@ class Run(models.Model):
     status = models.CharField(choices=RunStatus, default=RunStatus.QUEUED)
     model = models.CharField()
     effort = models.CharField(choices=Effort)
+    command = models.CharField(choices=Command, blank=True)
+    argument = models.TextField(blank=True)
     prompt = models.CharField(blank=True, help_text="The digest of its instructions and tools.")
     steps = models.PositiveIntegerField(default=0, help_text="Model calls that finished.")
     retry = models.JSONField(null=True, blank=True)
+    ceiling = models.PositiveIntegerField(null=True, help_text="The window, after an overflow.")
     exhausted = models.JSONField(default=list, help_text="Providers that it has given up on.")
     allowed = models.JSONField(default=list, help_text="What “approve similar” has covered.")
     usage = models.JSONField(default=no_tokens)
@@ -64,6 +86,7 @@ class Run(models.Model):
     ended_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
+        indexes = [models.Index(name="runs_by_status", fields=["status", "-created_at"])]
         constraints = [
             models.UniqueConstraint(
                 name="one_active_run", fields=["conversation"], condition=models.Q(ended_at=None)
@@ -100,7 +123,14 @@ class Entry(models.Model):
 
     class Meta:
         verbose_name_plural = "entries"
-        indexes = [models.Index(name="changed_since", fields=["conversation", "seq"])]
+        indexes = [
+            models.Index(name="changed_since", fields=["conversation", "seq"]),
+            models.Index(
+                name="boundaries",
+                fields=["conversation", "number"],
+                condition=models.Q(kind__in=BOUNDARIES),
+            ),
+        ]
         constraints = [
             models.UniqueConstraint(name="entry_number", fields=["conversation", "number"]),
             models.UniqueConstraint(
@@ -115,7 +145,7 @@ class Entry(models.Model):
 
     @property
     def text(self) -> str:
-        return "".join(block["text"] for block in self.blocks if block["type"] == "text")
+        return text_of(self.blocks)
 
 
 class Message(models.Model):
@@ -127,10 +157,21 @@ class Message(models.Model):
     text = models.TextField()
     model = models.CharField()
     effort = models.CharField(choices=Effort)
+    position = models.PositiveIntegerField(default=0)
+    steering = models.BooleanField(default=False, help_text="It goes to the active run.")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.text[:50]
+
+    @property
+    def command(self) -> Command | None:
+        return command_in(self.text)
+
+    def can_steer(self, run: Run | None) -> bool:
+        if run is None or run.command or self.command or run.status == RunStatus.STOPPING:
+            return False
+        return run.starter_id == self.author_id
 
 
 class Card(models.Model):
@@ -142,7 +183,9 @@ class Card(models.Model):
     kind = models.CharField(choices=CardKind, default=CardKind.APPROVAL)
     status = models.CharField(choices=CardStatus, default=CardStatus.OPEN)
     content = models.JSONField()
-    likeness = models.CharField(help_text="Equal for calls that “approve similar” covers.")
+    likeness = models.CharField(
+        blank=True, help_text="Equal for calls that “approve similar” covers."
+    )
     answered_by = models.ForeignKey(User, models.PROTECT, null=True, db_index=False)
     created_at = models.DateTimeField(default=timezone.now)
     answered_at = models.DateTimeField(null=True)

@@ -1,18 +1,28 @@
 """Starts, stops and ends runs."""
 
 from uuid import UUID
-from zoneinfo import ZoneInfo
 
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from conversations import workers
+from conversations import memory, queue, workers
+from conversations.cards import close_card
 from conversations.changes import Change, changing
+from conversations.commands import argument_of
 from conversations.details import Details, Failure
 from conversations.models import Entry, Message, Run
 from conversations.state import open_cards
-from conversations.statuses import UNSETTLED, CardStatus, EntryKind, EntryStatus, RunStatus
+from conversations.statuses import (
+    MODEL_CALLS,
+    UNSETTLED,
+    CardStatus,
+    Command,
+    EntryKind,
+    EntryStatus,
+    Hold,
+    RunStatus,
+)
 from core.errors import RefusalError
 from core.prepared import prepared
 from providers.exchange import Tokens
@@ -22,17 +32,22 @@ from workspaces.models import User
 
 def start_turn(change: Change, message: Message) -> Run:
     """Put the message on the timeline of an idle conversation, and start a run on it."""
-    author = message.author
-    run = _start_run(change, starter=author, model=message.model, effort=message.effort)
-    sent_at = message.created_at.astimezone(ZoneInfo(author.time_zone))
-    change.add(
-        EntryKind.MESSAGE,
-        author=author,
-        message_id=message.pk,
-        blocks=[{"type": "text", "text": message.text}],
-        details=Details(note=f"{author.name}, {sent_at:%a %Y-%m-%d %H:%M %Z}"),
-    )
+    run = Run(starter=message.author, model=message.model, effort=message.effort)
+    if message.command:
+        run.command, run.argument = message.command, argument_of(message.text)
+    _start_run(change, run)
+    queue.deliver(change, message)
+    if run.command == Command.CLEAR:  # It needs no model, and so no worker.
+        change.move(run, RunStatus.RUNNING)
+        memory.measure(change, change.add(EntryKind.CLEAR))
+        change.edit(editable=None)
+        end_run(change, run, RunStatus.COMPLETED)
     return run
+
+
+def start_next(change: Change) -> None:
+    if change.run is None and change.queue and not change.conversation.paused:
+        start_turn(change, change.queue[0])
 
 
 def retry_run(*, run: Run, user: User, model: str = "", effort: str = "") -> Run:
@@ -49,7 +64,10 @@ def retry_run(*, run: Run, user: User, model: str = "", effort: str = "") -> Run
             if entry.kind != EntryKind.TOOL:
                 change.update(entry, superseded=True)
         chosen = choose_model(asked=model, last_used=run.model)
-        return _start_run(change, starter=user, model=chosen.name, effort=effort or run.effort)
+        again = Run(starter=user, model=chosen.name, effort=effort or run.effort)
+        again.command, again.argument = run.command, run.argument
+        _start_run(change, again)
+        return again
 
 
 def stop_run(run: Run) -> None:
@@ -57,9 +75,13 @@ def stop_run(run: Run) -> None:
     with changing(run.conversation_id) as change:
         if change.run is None or change.run.pk != run.pk:
             return
-        for card in open_cards(change.run):
-            change.update(card, status=CardStatus.CLEARED, answered_at=timezone.now())
+        if change.run.status == RunStatus.WAITING:
+            for card in open_cards(change.run):
+                close_card(change, card, CardStatus.CLEARED, None)
+            queue.deliver_steers(change, EntryStatus.CANCELLED)
         if change.run.status != RunStatus.STOPPING:
+            queue.release_steers(change)
+            change.edit(paused=Hold.STOPPED)
             change.move(change.run, RunStatus.STOPPING)
         if Run.objects.filter(pk=run.pk, lease_until__gt=Now()).exists():
             change.afterwards(workers.tell_holder, run.pk, workers.Hint.STOP)
@@ -70,22 +92,23 @@ def stop_run(run: Run) -> None:
 
 
 def end_run(change: Change, run: Run, status: RunStatus, error: Failure | None = None) -> None:
-    """End the active run, and start the next message in Up next."""
+    """End the active run, and start the next message in Up next unless that is paused."""
     for entry in _unsettled(run.pk):
         change.settle(entry, _status_when_cut_short(entry, status))
     details = Details(model=run.model, interruptions=run.interruptions)
     for usage in _last_usage(run.pk):
         details["usage"] = usage
+    if run.command:
+        details["command"] = run.command
     if error:
         details["error"] = error
+        change.edit(paused=Hold.COMMAND_FAILED if run.command else Hold.FAILED)
     change.add(EntryKind.OUTCOME, status=status, details=details)
     now = timezone.now()
     change.move(run, status, error=error, retry=None, lease_until=None, ended_at=now)
     change.edit(active_at=now)
-    if change.queue:
-        message = change.queue.pop(0)
-        start_turn(change, message)
-        message.delete()
+    queue.release_steers(change)
+    start_next(change)
 
 
 @prepared
@@ -99,18 +122,17 @@ def _last_usage(run: UUID) -> QuerySet[Entry, Tokens]:
     return measured.values_list("details__usage", flat=True)[:1]
 
 
-def _start_run(change: Change, *, starter: User, model: str, effort: str) -> Run:
-    change.edit(model=model, effort=effort, active_at=timezone.now())
-    change.run = Run.objects.create(
-        conversation=change.conversation, starter=starter, model=model, effort=effort
-    )
-    change.afterwards(workers.wake, change.run.pk)
-    return change.run
+def _start_run(change: Change, run: Run) -> None:
+    change.edit(model=run.model, effort=run.effort, active_at=timezone.now(), paused="")
+    run.conversation = change.conversation
+    run.save(force_insert=True)
+    change.run = run
+    change.afterwards(workers.wake, run.pk)
 
 
 def _status_when_cut_short(entry: Entry, ending: RunStatus) -> EntryStatus:
     if entry.status == EntryStatus.RUNNING:
         return EntryStatus.UNKNOWN
-    if entry.kind == EntryKind.REPLY and ending == RunStatus.FAILED:
+    if entry.kind in MODEL_CALLS and ending == RunStatus.FAILED:
         return EntryStatus.FAILED
     return EntryStatus.STOPPED

@@ -1,100 +1,35 @@
-"""What clients are shown. A snapshot, a poll and a pushed event all have the shape of `State`."""
+"""Reads a conversation as clients see it."""
 
 from collections.abc import Iterable
-from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
-from typing_extensions import TypedDict
 
-from conversations.details import Failure, Retry
 from conversations.models import Card, Conversation, Entry, Message, Run
-from conversations.statuses import CardKind, CardStatus, EntryKind, EntryStatus, RunStatus
+from conversations.shapes import (
+    ActiveRun,
+    Author,
+    CardState,
+    EntryState,
+    Held,
+    QueuedMessage,
+    Row,
+    State,
+)
+from conversations.statuses import (
+    CardKind,
+    CardStatus,
+    Command,
+    EntryKind,
+    EntryStatus,
+    Hold,
+    RunStatus,
+)
 from core.prepared import prepared
-from providers.exchange import BlockType, Tokens
 from providers.models import Effort
 from workspaces.models import Permissions, User
 
 PAGE = 50
-
-
-class Author(TypedDict):
-    id: UUID
-    name: str
-
-
-class Block(TypedDict):
-    type: BlockType
-    text: str
-    name: str
-
-
-class EntryState(TypedDict):
-    number: int
-    kind: EntryKind
-    status: EntryStatus
-    superseded: bool
-    run: UUID | None
-    message: UUID | None
-    author: Author | None
-    blocks: list[Block]
-    text: str
-    model: str
-    usage: Tokens | None
-    error: Failure | None
-    interruptions: int
-    created_at: datetime
-
-
-class CardState(TypedDict):
-    id: UUID
-    kind: CardKind
-    status: CardStatus
-    entry: int
-    action: str
-    target: str
-    risk: str
-    diff: str
-
-
-class ActiveRun(TypedDict):
-    id: UUID
-    status: RunStatus
-    retry: Retry | None
-    cards: list[CardState]
-
-
-class QueuedMessage(TypedDict):
-    id: UUID
-    text: str
-    author: Author
-    created_at: datetime
-
-
-class Row(TypedDict):
-    """A conversation in the sidebar."""
-
-    id: UUID
-    workspace: UUID
-    title: str
-    run_status: RunStatus | None
-    created_at: datetime
-    active_at: datetime
-
-
-class State(Row):
-    """A conversation. With `reset`, `entries` is its newest page; otherwise, those that changed."""
-
-    seq: int
-    permissions: Permissions
-    model: str
-    effort: Effort
-    usage: Tokens
-    run: ActiveRun | None
-    queue: list[QueuedMessage]
-    entries: list[EntryState]
-    reset: bool
-    earlier: bool
 
 
 def snapshot(conversation: Conversation, since: int | None = None) -> State:
@@ -123,7 +58,7 @@ def active_run(conversation: Conversation) -> Run | None:
 @prepared
 def queue_of(conversation: UUID) -> QuerySet[Message]:
     queue = Message.objects.filter(conversation=conversation)
-    return queue.select_related("author").order_by("created_at")
+    return queue.select_related("author").order_by("position")
 
 
 def open_cards(run: Run) -> list[Card]:
@@ -144,7 +79,10 @@ def state(
         "effort": Effort(conversation.effort),
         "usage": conversation.usage,
         "run": _run(run) if run else None,
-        "queue": [_queued(message) for message in queue],
+        "queue": [_queued(message, run) for message in queue],
+        "held": _held(conversation, run) if queue else None,
+        "memory": conversation.memory,
+        "editable": None if run else conversation.editable,
         "entries": [entry_state(entry) for entry in sorted(entries, key=lambda e: e.number)],
         "reset": False,
         "earlier": False,
@@ -156,6 +94,8 @@ def row(conversation: Conversation, run_status: str | None) -> Row:
         "id": conversation.pk,
         "workspace": conversation.workspace_id,
         "title": conversation.title,
+        "creator": conversation.creator_id,
+        "open": conversation.open,
         "run_status": RunStatus(run_status) if run_status else None,
         "created_at": conversation.created_at,
         "active_at": conversation.active_at,
@@ -169,6 +109,9 @@ def entry_state(entry: Entry) -> EntryState:
         "kind": EntryKind(entry.kind),
         "status": EntryStatus(entry.status),
         "superseded": entry.superseded,
+        "replaced_by": details.get("replaced_by"),
+        "steered": details.get("steered", False),
+        "command": details.get("command"),
         "run": entry.run_id,
         "message": entry.message_id,
         "author": _author(entry.author) if entry.author else None,
@@ -191,10 +134,11 @@ def card_state(card: Card) -> CardState:
         "kind": CardKind(card.kind),
         "status": CardStatus(card.status),
         "entry": card.entry.number,
-        "action": card.content["action"],
-        "target": card.content["target"],
-        "risk": card.content["risk"],
-        "diff": card.content["diff"],
+        "action": card.content.get("action", ""),
+        "target": card.content.get("target", ""),
+        "risk": card.content.get("risk", ""),
+        "diff": card.content.get("diff", ""),
+        "questions": card.content.get("questions", []),
     }
 
 
@@ -220,17 +164,34 @@ def _entries(conversation: UUID) -> QuerySet[Entry]:
 
 
 def _run(run: Run) -> ActiveRun:
-    cards = [card_state(card) for card in open_cards(run)]
-    return {"id": run.pk, "status": RunStatus(run.status), "retry": run.retry, "cards": cards}
+    return {
+        "id": run.pk,
+        "status": RunStatus(run.status),
+        "starter": run.starter_id,
+        "command": Command(run.command) if run.command else None,
+        "retry": run.retry,
+        "cards": [card_state(card) for card in open_cards(run)],
+    }
 
 
-def _queued(message: Message) -> QueuedMessage:
+def _queued(message: Message, run: Run | None) -> QueuedMessage:
+    at_card = run is not None and run.status == RunStatus.WAITING
     return {
         "id": message.pk,
         "text": message.text,
         "author": _author(message.author),
+        "model": message.model,
+        "effort": Effort(message.effort),
+        "command": message.command,
+        "status": ("guidance" if at_card else "steering") if message.steering else "waiting",
+        "steerable": not message.steering and message.can_steer(run),
         "created_at": message.created_at,
     }
+
+
+def _held(conversation: Conversation, run: Run | None) -> Held | None:
+    code = Hold.CARD if run and run.status == RunStatus.WAITING else conversation.paused
+    return {"code": Hold(code), "message": Hold(code).label} if code else None
 
 
 def _author(user: User) -> Author:

@@ -33,6 +33,13 @@ class EntryKind(models.TextChoices):
     REPLY = "reply"  # One try of one model call.
     TOOL = "tool"  # One tool call and its result.
     OUTCOME = "outcome"  # How a run ended.
+    COMMAND = "command"  # A person's `/compact` or `/clear`. It makes no bubble.
+    SUMMARY = "summary"  # One try at a summary of earlier entries.
+    CLEAR = "clear"  # The agent has forgotten all before it.
+
+
+BOUNDARIES = [EntryKind.SUMMARY, EntryKind.CLEAR]
+MODEL_CALLS = [EntryKind.REPLY, EntryKind.SUMMARY]
 
 
 class EntryStatus(models.TextChoices):
@@ -46,6 +53,7 @@ class EntryStatus(models.TextChoices):
     STOPPED = "stopped"
     FAILED = "failed"
     UNKNOWN = "unknown"
+    CANCELLED = "cancelled"  # Guidance that never reached the agent.
 
 
 UNSETTLED = [EntryStatus.STREAMING, EntryStatus.PENDING, EntryStatus.WAITING, EntryStatus.RUNNING]
@@ -53,10 +61,27 @@ UNSETTLED = [EntryStatus.STREAMING, EntryStatus.PENDING, EntryStatus.WAITING, En
 
 class CardKind(models.TextChoices):
     APPROVAL = "approval"
+    QUESTION = "question"
 
 
 class CardStatus(models.TextChoices):
     OPEN = "open"
     APPROVED = "approved"
     DENIED = "denied"
+    ANSWERED = "answered"
+    DISMISSED = "dismissed"
     CLEARED = "cleared"  # The run was stopped first.
+
+
+class Command(models.TextChoices):
+    COMPACT = "compact"
+    CLEAR = "clear"
+
+
+class Hold(models.TextChoices):
+    """Why Up next is not sending. All but a card are stored, as its being paused."""
+
+    STOPPED = "stopped", "Paused because the turn was stopped"
+    FAILED = "failed", "Paused because the turn failed"
+    COMMAND_FAILED = "command_failed", "Paused because the command failed"
+    CARD = "card", "Waiting for the answer to the card"

@@ -6,9 +6,11 @@ from rest_framework.routers import SimpleRouter
 from conversations.api.conversations import ConversationViewSet
 from conversations.api.runs import CardViewSet, RunViewSet
 from conversations.api.sandbox import SandboxView
+from conversations.api.up_next import UpNextViewSet
 
 router = SimpleRouter(use_regex_path=False)
 router.register("conversations", ConversationViewSet)
+router.register("conversations/<uuid:pk>/queue", UpNextViewSet, basename="queue")
 router.register("runs", RunViewSet)
 router.register("cards", CardViewSet)
 

@@ -3,7 +3,7 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from conversations.models import Conversation
 from core.prepared import prepared
@@ -13,7 +13,7 @@ from workspaces.models import User
 def with_readers() -> QuerySet[Any]:
     """Return each conversation once for every `reader` who may see it."""
     members = Conversation.objects.annotate(reader=F("workspace__members__user"))
-    return members.filter(creator=F("reader"))
+    return members.filter(Q(creator=F("reader")) | Q(open=True))
 
 
 def visible_to(user: User) -> QuerySet[Conversation]:
@@ -31,4 +31,4 @@ def _visible(user_id: UUID, conversation_id: UUID) -> QuerySet[Conversation]:
 
 def audience(conversation: Conversation) -> str:
     """Return the topic whose listeners are those readers."""
-    return str(conversation.creator_id)
+    return str(conversation.workspace_id if conversation.open else conversation.creator_id)

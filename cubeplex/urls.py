@@ -9,6 +9,7 @@ from agents.traces.views import to_trace
 from core.api import no_such_endpoint
 from cubeplex.health import healthz
 from cubeplex.shell import shell
+from cubeplex.views import AsideView, ForkView
 from workspaces.signin import ask_an_admin
 from workspaces.welcome import welcome
 
@@ -19,6 +20,8 @@ api: list[URLPattern | URLResolver] = [
     path("", include("conversations.urls")),
     path("", include("providers.urls")),
     path("", include("workspaces.urls")),
+    path("conversations/<uuid:pk>/fork/", ForkView.as_view()),
+    path("conversations/<uuid:pk>/queue/<uuid:message_id>/aside/", AsideView.as_view()),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view()),
 ]

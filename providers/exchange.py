@@ -19,6 +19,10 @@ class Block(TypedDict):
     wire: NotRequired[dict[str, Any]]  # Ids and signatures that the provider wants back.
 
 
+def text_of(blocks: Sequence[Block], kind: BlockType = "text") -> str:
+    return "".join(block["text"] for block in blocks if block["type"] == kind)
+
+
 @dataclass(frozen=True, slots=True)
 class Said:
     """Words from the person's side."""
@@ -87,6 +91,10 @@ class Answer:
     tokens: Tokens
     signer: str  # Who can verify the thinking in `blocks`.
     truncated: bool = False  # The model ran out of output tokens.
+
+    @property
+    def text(self) -> str:
+        return text_of(self.blocks)
 
 
 class OnDelta(Protocol):

@@ -137,6 +137,7 @@ class Usage(models.Model):
 
     class Purpose(models.TextChoices):
         REPLY = "reply"
+        SUMMARY = "summary"
         TITLE = "title"
 
     person_id = models.UUIDField()

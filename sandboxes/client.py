@@ -9,6 +9,7 @@ from typing import Any, cast
 from uuid import UUID
 
 from core import home
+from core.errors import RefusalError
 from sandboxes.supervisor.protocol import (
     MAX_MESSAGE_BYTES,
     Changed,
@@ -24,6 +25,7 @@ from sandboxes.supervisor.protocol import (
 HOST_SOCKET = home.SOCKETS / "sandboxd.sock"
 PATIENCE_SECONDS = 15.0
 REPLY_SECONDS = 60
+COPY_SECONDS = 3  # The caller holds a database lock.
 WAKE_SECONDS = 600  # The first wake may have to download the toolbox.
 NO_HOST = "The sandbox host is not answering. Check that CubePlex is running, then try again."
 
@@ -32,8 +34,11 @@ class SandboxRestartedError(Exception):
     """The sandbox has restarted, so what became of an earlier operation cannot be known."""
 
 
-class SandboxUnavailableError(Exception):
-    """No sandbox can be reached. The message is a sentence for people."""
+class SandboxUnavailableError(RefusalError):
+    """No sandbox can be reached."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("sandbox_unavailable", message, status=503)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +62,10 @@ class Sandbox:
         """End every process in the sandbox, keep its files, and return its new boot id."""
         await self._ask("pause")
         return await self.wake()
+
+    async def copy_from(self, source: "Sandbox") -> None:
+        """Give this new sandbox the files of another. This returns as the copy begins."""
+        await _ask_once({"op": "copy", "key": self.key, "source": source.key}, COPY_SECONDS)
 
     async def run(self, id: str, boot: str, command: str, *, timeout: float, room: int) -> Finished:
         """Run a bash command. Cancelling this leaves the command running."""
@@ -110,8 +119,12 @@ class Sandbox:
 
 async def problem() -> str:
     """Return why sandboxes cannot run on this machine and how to fix it, or "" if they can."""
+    return cast(str, await _ask_once({"op": "problem"}, PATIENCE_SECONDS))
+
+
+async def _ask_once(request: Message, wait: float) -> Any:
     try:
-        return cast(str, _value(await _exchange(encode({"op": "problem"}), PATIENCE_SECONDS)))
+        return _value(await _exchange(encode(request), wait))
     except OSError as error:
         raise SandboxUnavailableError(NO_HOST) from error
 

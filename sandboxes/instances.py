@@ -52,7 +52,7 @@ class Instance:
             protocol.WORKSPACE: self.folder / "workspace",
             protocol.HOME: self.folder / "home",
         }
-        self._make_folders(*writable.values())
+        self.make_folders(*writable.values())
         readable = {
             str(toolbox): toolbox,
             "/opt/cubeplex/sandboxes/supervisor": SUPERVISOR,
@@ -118,7 +118,7 @@ class Instance:
             return self._stderr.read_text(errors="replace").strip().rpartition("\n")[2][:300]
         return ""
 
-    def _make_folders(self, *writable: Path) -> None:
+    def make_folders(self, *writable: Path) -> None:
         ROOT.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._logs.mkdir(parents=True, exist_ok=True)
         self._logs.chmod(0o755)

@@ -18,6 +18,7 @@ from core import home
 from core.errors import RefusalError
 from sandboxes import bubblewrap, toolbox
 from sandboxes.client import HOST_SOCKET
+from sandboxes.copies import Copies
 from sandboxes.instances import Instance, stop_all
 from sandboxes.supervisor.protocol import MAX_MESSAGE_BYTES, Message, decode, encode, failure
 
@@ -32,6 +33,7 @@ class Host:
         self._idle_seconds = idle_seconds
         self._works = False
         self._toolbox: Path | None = None
+        self._copies = Copies()
         self._children: list[subprocess.Popen[bytes]] = []
 
     async def run(self) -> None:
@@ -69,6 +71,10 @@ class Host:
         if request["op"] == "pause":
             await asyncio.to_thread(instance.end)
             return {"value": None}
+        if request["op"] == "copy":
+            await self._copies.begin(Instance(request["source"]), instance)
+            return {"value": None}
+        await self._copies.finished(instance)
         # A sandbox may be killed, or pause, as we speak to it. Asking again is always safe.
         for _ in range(TRIES):
             connection = instance.connect()

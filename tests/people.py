@@ -70,6 +70,18 @@ class Caller:
     def wait_idle(self, conversation):
         wait_until(lambda: self.state(conversation)["run"] is None)
 
+    def queue(self, conversation):
+        return [row["text"] for row in self.state(conversation)["queue"]]
+
+    def row(self, conversation, text):
+        """Return the address of the row of Up next with this text."""
+        (row,) = (row for row in self.state(conversation)["queue"] if row["text"] == text)
+        return f"conversations/{conversation}/queue/{row['id']}/"
+
+    def said(self, conversation):
+        """Return the texts of the messages on the timeline."""
+        return [entry["text"] for entry in self.entries(conversation, "message")]
+
     def answer(self, card, decision="approve", **fields):
         return self.post(f"cards/{card['id']}/answer/", decision=decision, **fields)
 

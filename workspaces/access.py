@@ -23,6 +23,10 @@ def workspaces_of(user: User) -> QuerySet[Workspace]:
     return theirs.order_by("created_at")
 
 
+def manages(user: User, workspace: Workspace) -> bool:
+    return user.memberships.filter(workspace=workspace, role__in=MANAGERS).exists()
+
+
 class IsSiteAdmin(BasePermission):
     message = "Only a site admin can do this."
 

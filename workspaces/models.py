@@ -23,6 +23,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField("active", default=True)
     time_zone = models.CharField(max_length=64, default="UTC")
     show_tokens = models.BooleanField(default=True)
+    enter_steers = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = BaseUserManager["User"]()

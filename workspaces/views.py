@@ -14,7 +14,7 @@ from workspaces.models import Member, Permissions, User, Workspace
 class MeSerializer(serializers.ModelSerializer[User]):
     class Meta:
         model = User
-        fields = ["id", "email", "name", "site_admin", "time_zone", "show_tokens"]
+        fields = ["id", "email", "name", "site_admin", "time_zone", "show_tokens", "enter_steers"]
         read_only_fields = ["email", "site_admin"]
 
     def validate_time_zone(self, name: str) -> str:

@@ -2,8 +2,17 @@
 
 from typing import Any
 
-from agents.tools import bash, edit, glob, grep, read, write
+from agents.tools import ask, bash, edit, glob, grep, read, reread, write
 from agents.tools.tool import Tool
 
-_ALL: list[Tool[Any]] = [bash.TOOL, read.TOOL, write.TOOL, edit.TOOL, glob.TOOL, grep.TOOL]
+_ALL: list[Tool[Any]] = [
+    bash.TOOL,
+    read.TOOL,
+    write.TOOL,
+    edit.TOOL,
+    glob.TOOL,
+    grep.TOOL,
+    ask.TOOL,
+    reread.TOOL,
+]
 TOOLS = {tool.name: tool for tool in _ALL}

@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from conversations.details import Question
 from providers.exchange import Result, ToolSpec
 from sandboxes.client import Sandbox
 
@@ -21,6 +22,10 @@ class Call:
     sandbox: Sandbox
     boot: str  # The sandbox's boot id when the call was recorded as started.
     max_characters: int  # How much of a result the model's window has room for.
+
+    @property
+    def conversation(self) -> str:
+        return self.sandbox.key
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +43,13 @@ class Tool(Generic[Arguments]):
     name: str
     description: str
     arguments: type[Arguments]
-    run: Callable[[Call, Arguments], Awaitable[Result]]
+    run: Callable[[Call, Arguments], Awaitable[Result]] | None  # None: a person gives the result.
     # A tool that changes something says what; one that only reads has no proposal.
     propose: Callable[[Sandbox, Arguments], Awaitable[Proposal]] | None = None
     # Ends a call that is under way, and returns what it had done.
     stop: Callable[[Call], Awaitable[Result]] | None = None
+    questions: Callable[[Arguments], list[Question]] | None = None
+    sandboxed: bool = True
 
     @property
     def spec(self) -> ToolSpec:
@@ -51,10 +58,17 @@ class Tool(Generic[Arguments]):
 
 @cache
 def _schema(arguments: type[BaseModel]) -> dict[str, Any]:
-    """Return the JSON schema without the titles, which would be paid for in every request."""
     schema = arguments.model_json_schema()
-    properties = {
-        name: {key: value for key, value in field.items() if key != "title"}
-        for name, field in schema["properties"].items()
-    }
-    return {"type": "object", "properties": properties, "required": schema.get("required", [])}
+    return {"required": [], **_plain(schema, schema.get("$defs", {}))}
+
+
+def _plain(schema: dict[str, Any], definitions: dict[str, Any]) -> dict[str, Any]:
+    """Inline references, which some servers cannot read, and drop what only costs tokens."""
+    if "$ref" in schema:
+        schema = definitions[schema["$ref"].rpartition("/")[2]]
+    plain = {k: v for k, v in schema.items() if k not in ("title", "$defs", "additionalProperties")}
+    if "items" in plain:
+        plain["items"] = _plain(plain["items"], definitions)
+    if "properties" in plain:
+        plain["properties"] = {k: _plain(v, definitions) for k, v in plain["properties"].items()}
+    return plain

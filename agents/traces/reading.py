@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from agents.traces.spans import Kind, Span, Trace
 from conversations.models import Card, Entry, Run
-from conversations.statuses import EntryKind, EntryStatus, RunStatus
+from conversations.statuses import MODEL_CALLS, CardKind, EntryKind, EntryStatus, RunStatus
 from providers.models import Usage
 
 SUMMARY_CHARACTERS = 120
@@ -35,7 +35,7 @@ def read_trace(run: Run) -> Trace:
     cards = list(run.cards.select_related("answered_by").order_by("created_at"))
     titles = Usage.objects.filter(run_id=run.pk, purpose=Usage.Purpose.TITLE)
     end = run.ended_at or timezone.now()
-    replies = [entry for entry in entries if entry.kind == EntryKind.REPLY]
+    replies = [entry for entry in entries if entry.kind in MODEL_CALLS]
     numbers = {entry.pk: entry.number for entry in entries}
     spans = [
         _queue(run, entries, replies[0].created_at if replies else None, end),
@@ -57,7 +57,7 @@ def _queue(run: Run, entries: list[Entry], taken_at: datetime | None, end: datet
         status="done" if taken_at or run.ended_at else "waiting",
         start=run.created_at,
         end=taken_at or end,
-        texts=[("Message", entry.text) for entry in entries if entry.kind == EntryKind.MESSAGE],
+        texts=[("Message", entry.text) for entry in entries if entry.message_id],
     )
 
 
@@ -86,11 +86,12 @@ def _tries(run: Run, replies: list[Entry], end: datetime) -> Iterator[Span]:
 def _model_call(reply: Entry, attempt: int, end: datetime) -> Span:
     details, error = reply.details, reply.details.get("error")
     called = details.get("called", {})
+    name = "Summary" if reply.kind == EntryKind.SUMMARY else "Model call"
     calls = ", ".join(block.get("name", "") for block in reply.blocks if block["type"] == "call")
     return Span(
         kind=Kind.MODEL,
         number=reply.number,
-        name="Model call" if attempt == 1 else f"Model call, try {attempt}",
+        name=name if attempt == 1 else f"{name}, try {attempt}",
         summary=_line(error["message"] if error else reply.text or (calls and f"calls {calls}")),
         status="interrupted" if error and error["code"] == "interrupted" else reply.status,
         start=reply.created_at,
@@ -113,10 +114,13 @@ def _model_call(reply: Entry, attempt: int, end: datetime) -> Span:
 
 def _approval(card: Card, number: int, end: datetime) -> Span:
     content = card.content
+    if card.kind == CardKind.QUESTION:
+        asked = "\n".join(question["question"] for question in content["questions"])
+        content = {"action": "Asked", "target": asked}
     return Span(
         kind=Kind.APPROVAL,
         number=number,
-        name="Approval",
+        name=card.get_kind_display(),
         summary=_line(content["target"]),
         status=card.status,
         start=card.created_at,

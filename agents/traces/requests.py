@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 import orjson
 
-from agents.context import request_for
+from agents import summaries
+from agents.context import view_of
 from agents.models import Prompt
 from conversations.models import Entry
+from conversations.statuses import EntryKind
 from core import jobs
 from core.errors import RefusalError
 from providers.exchange import Request
@@ -40,7 +42,9 @@ def as_sent(reply: Entry) -> Shown:
 
 def rebuild(reply: Entry) -> Request:
     assert reply.run, "A trace is reached through its run."
-    return request_for(reply, Prompt.objects.get(pk=reply.run.prompt), reply.run.effort)
+    if reply.kind == EntryKind.SUMMARY:
+        return summaries.request_for(view_of(reply), reply.details)
+    return view_of(reply).request(Prompt.objects.get(pk=reply.run.prompt), reply.run.effort)
 
 
 def _neutral(reply: Entry, why: str) -> Shown:

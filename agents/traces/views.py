@@ -9,7 +9,7 @@ from django.views.generic import RedirectView
 from agents.traces.reading import read_trace
 from agents.traces.requests import as_sent
 from conversations.models import Entry, Run
-from conversations.statuses import EntryKind
+from conversations.statuses import MODEL_CALLS
 
 to_trace = RedirectView.as_view(pattern_name="admin:conversations_run_change")
 
@@ -23,5 +23,5 @@ def span(request: HttpRequest, run_id: UUID, key: str) -> HttpResponse:
 
 
 def sent_request(request: HttpRequest, run_id: UUID, number: int) -> HttpResponse:
-    reply = get_object_or_404(Entry, run=run_id, number=number, kind=EntryKind.REPLY)
+    reply = get_object_or_404(Entry, run=run_id, number=number, kind__in=MODEL_CALLS)
     return render(request, "admin/conversations/run/request.html", {"shown": as_sent(reply)})

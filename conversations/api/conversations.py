@@ -23,11 +23,12 @@ from conversations import state
 from conversations.lifecycle import create_conversation, edit_conversation
 from conversations.messages import Draft, Receipt, send_message
 from conversations.models import Conversation, Run
+from conversations.reruns import rerun_message
+from conversations.shapes import EntryState, Row, State
 from conversations.visibility import find_visible, visible_to
 from core.api import parse
-from core.errors import RefusalError
 from providers.models import Effort
-from sandboxes.client import Sandbox, SandboxUnavailableError
+from sandboxes.client import Sandbox
 from workspaces.access import person, workspaces_of
 from workspaces.idempotency import idempotent
 from workspaces.models import Permissions
@@ -38,13 +39,26 @@ class ModelChoiceSerializer(serializers.Serializer[None]):
     effort = serializers.ChoiceField(Effort.choices, required=False)
 
 
-class MessageSerializer(ModelChoiceSerializer):
+class DraftSerializer(ModelChoiceSerializer):
     text = serializers.CharField(allow_blank=True, trim_whitespace=False)
+
+
+class MessageSerializer(DraftSerializer):
+    steer = serializers.BooleanField(
+        required=False, help_text="Hand it to a turn that you started, at that turn's next step."
+    )
+
+
+class RerunSerializer(DraftSerializer):
+    entry = serializers.IntegerField(help_text="The message to replace: the `editable` one.")
 
 
 class SettingsSerializer(serializers.Serializer[None]):
     title = serializers.CharField(required=False, max_length=200)
     permissions = serializers.ChoiceField(Permissions.choices, required=False)
+    open = serializers.BooleanField(
+        required=False, help_text="Whether every member of the workspace can read and send in it."
+    )
 
 
 class NewConversationSerializer(SettingsSerializer):
@@ -64,7 +78,7 @@ class BeforeSerializer(serializers.Serializer[None]):
 class EntryPage(TypedDict):
     """Entries, oldest first. `next` leads to earlier ones."""
 
-    results: list[state.EntryState]
+    results: list[EntryState]
     next: str | None
 
 
@@ -79,17 +93,21 @@ class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
         return queryset.order_by("-created_at" if order == "creation" else "-active_at")
 
 
+def conversation_or_404(request: Request, pk: UUID) -> Conversation:
+    if conversation := find_visible(person(request), pk):
+        return conversation
+    raise Http404
+
+
 class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
     queryset = Conversation.objects.none()
     filterset_class = ConversationFilter
     lookup_value_converter = "uuid"
 
     def get_object(self) -> Conversation:
-        if conversation := find_visible(person(self.request), self.kwargs["pk"]):
-            return conversation
-        raise Http404
+        return conversation_or_404(self.request, self.kwargs["pk"])
 
-    @extend_schema(responses=state.Row)
+    @extend_schema(responses=Row)
     def list(self, request: Request) -> Response:
         """Your conversations, the most recently active first."""
         status = Run.objects.filter(conversation=OuterRef("pk"), ended_at=None).values("status")
@@ -97,7 +115,7 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
         page: Any = self.paginate_queryset(self.filter_queryset(rows.order_by("-active_at")))
         return self.get_paginated_response([state.row(row, row.run_status) for row in page])
 
-    @extend_schema(request=NewConversationSerializer, responses={201: state.State})
+    @extend_schema(request=NewConversationSerializer, responses={201: State})
     @idempotent
     def create(self, request: Request) -> Response:
         """Start a conversation."""
@@ -107,17 +125,18 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
             fields["message"] = Draft(**fields["message"])
         return Response(create_conversation(creator=user, **fields), status=201)
 
-    @extend_schema(parameters=[SinceSerializer], responses={200: state.State, 304: None})
+    @extend_schema(parameters=[SinceSerializer], responses={200: State, 304: None})
     @method_decorator([cache_control(private=True, no_cache=True), conditional_page])
     def retrieve(self, request: Request, pk: UUID) -> Response:
         """A conversation with its newest entries, or with those changed after `since`."""
         since = parse(SinceSerializer, request.query_params).get("since")
         return Response(state.snapshot(self.get_object(), since))
 
-    @extend_schema(request=SettingsSerializer, responses=state.State)
+    @extend_schema(request=SettingsSerializer, responses=State)
     def partial_update(self, request: Request, pk: UUID) -> Response:
-        """Rename a conversation or change its permission mode."""
-        edit_conversation(conversation=self.get_object(), **parse(SettingsSerializer, request.data))
+        """Rename a conversation, change its permission mode, or open it to the workspace."""
+        conversation, fields = self.get_object(), parse(SettingsSerializer, request.data)
+        edit_conversation(conversation=conversation, user=person(request), **fields)
         return Response(state.snapshot(self.get_object()))
 
     @extend_schema(parameters=[BeforeSerializer], responses=EntryPage)
@@ -141,12 +160,21 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
         receipt = send_message(conversation=conversation, author=person(request), draft=draft)
         return Response(receipt, status=202)
 
+    @extend_schema(request=RerunSerializer, responses={202: Receipt})
+    @action(detail=True, methods=["post"])
+    @idempotent
+    def rerun(self, request: Request, pk: UUID) -> Response:
+        """Edit the last message, if it is yours, and run it again."""
+        conversation, fields = self.get_object(), parse(RerunSerializer, request.data)
+        entry, draft = fields.pop("entry"), Draft(**fields)
+        receipt = rerun_message(
+            conversation=conversation, entry=entry, author=person(request), draft=draft
+        )
+        return Response(receipt, status=202)
+
     @extend_schema(request=None, responses={204: None})
     @action(detail=True, methods=["post"], url_path="sandbox/restart")
     def restart_sandbox(self, request: Request, pk: UUID) -> Response:
         """End every process in the conversation's sandbox. Its files stay."""
-        try:
-            async_to_sync(Sandbox(str(self.get_object().pk)).restart)()
-        except SandboxUnavailableError as error:
-            raise RefusalError("sandbox_unavailable", str(error), status=503) from error
+        async_to_sync(Sandbox(str(self.get_object().pk)).restart)()
         return Response(status=204)

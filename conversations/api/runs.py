@@ -1,8 +1,9 @@
 """REST for runs and their cards."""
 
+from typing import Any
 from uuid import UUID
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.generics import get_object_or_404
@@ -10,12 +11,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from typing_extensions import TypedDict
 
+from conversations.answers import answer_questions, decide
 from conversations.api.conversations import ModelChoiceSerializer
-from conversations.cards import answer_card
 from conversations.details import Failure
 from conversations.models import Card, Run
 from conversations.runs import retry_run, stop_run
-from conversations.state import CardState, card_state, open_cards
+from conversations.shapes import CardState
+from conversations.state import card_state, open_cards
 from conversations.statuses import EntryKind, RunStatus
 from conversations.visibility import visible_to
 from core.api import parse
@@ -24,6 +26,7 @@ from workspaces.access import person
 from workspaces.idempotency import idempotent
 
 MAX_WAIT = 600
+MAX_ANSWER_CHARACTERS = 4000
 
 
 class RunQuerySerializer(serializers.Serializer[None]):
@@ -35,15 +38,37 @@ class RunQuerySerializer(serializers.Serializer[None]):
     )
 
 
+@extend_schema_field(
+    {"oneOf": [{"type": "string"}, {"type": "array", "items": {"type": "string"}}]}
+)
+class ChoicesField(serializers.ListField):
+    """One answer: a string, or several for a question that takes several."""
+
+    child = serializers.CharField(max_length=MAX_ANSWER_CHARACTERS)
+
+    def to_internal_value(self, data: Any) -> list[Any]:
+        return super().to_internal_value([data] if isinstance(data, str) else data)
+
+
 class AnswerSerializer(serializers.Serializer[None]):
-    decision = serializers.ChoiceField(["approve", "deny"])
+    answers = serializers.ListField(
+        child=ChoicesField(allow_empty=False, max_length=10),
+        required=False,
+        help_text="One for each question, in their order.",
+    )
+    extra = serializers.CharField(
+        required=False, allow_blank=True, max_length=MAX_ANSWER_CHARACTERS
+    )
+    decision = serializers.ChoiceField(
+        ["approve", "deny"], required=False, help_text="Denying a question dismisses it."
+    )
     similar = serializers.BooleanField(
         required=False, help_text="Also approve the same tool and target for the rest of this run."
     )
     reason = serializers.CharField(
         required=False,
         allow_blank=True,
-        max_length=4000,
+        max_length=MAX_ANSWER_CHARACTERS,
         help_text="Told to the agent on a denial.",
     )
 
@@ -115,8 +140,16 @@ class CardViewSet(viewsets.GenericViewSet[Card]):
     @extend_schema(request=AnswerSerializer, responses=CardState)
     @action(detail=True, methods=["post"])
     def answer(self, request: Request, pk: UUID) -> Response:
-        """Approve or deny a tool call. The first answer wins."""
-        card, fields = self.get_object(), parse(AnswerSerializer, request.data)
-        approve = fields.pop("decision") == "approve"
-        card = answer_card(card=card, user=person(request), approve=approve, **fields)
+        """Approve or deny a tool call, or answer or dismiss questions. The first answer wins."""
+        card, user = self.get_object(), person(request)
+        match fields := parse(AnswerSerializer, request.data):
+            case {"answers": answers} if "decision" not in fields:
+                extra = fields.get("extra", "")
+                card = answer_questions(card=card, user=user, answers=answers, extra=extra)
+            case {"decision": decision} if "answers" not in fields:
+                similar, reason = fields.get("similar", False), fields.get("reason", "")
+                approve = decision == "approve"
+                card = decide(card=card, user=user, approve=approve, similar=similar, reason=reason)
+            case _:
+                raise serializers.ValidationError("Send either `decision` or `answers`.")
         return Response(card_state(card))

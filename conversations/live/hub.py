@@ -29,7 +29,7 @@ class Hub:
     @contextmanager
     def listening(self, identity: Identity, *, sidebar: bool = False) -> Iterator[Listener]:
         listener = Listener(identity)
-        topics = [str(identity.user.pk)] if sidebar else []
+        topics = [*map(str, (identity.user.pk, *identity.workspaces))] if sidebar else []
         self._listeners.add(listener)
         for topic in topics:
             self._sidebars[topic].add(listener)

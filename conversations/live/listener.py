@@ -4,7 +4,7 @@ import asyncio
 from uuid import UUID
 
 from conversations import workers
-from conversations.events import Notice, notice
+from conversations.events import RECHECK, Notice, notice
 from conversations.live.identity import Identity
 from conversations.state import snapshot
 from conversations.statuses import EntryStatus
@@ -40,7 +40,7 @@ class Follower:
             return
         if self._reading:
             self._held.append(event)
-        elif self.seq is None or event.seq > self.seq + 1:
+        elif self.seq is None or event.type == RECHECK or event.seq > self.seq + 1:
             self.catch_up()
         elif event.seq == self.seq + 1 or event.type != "change":
             self._pass_on(event)

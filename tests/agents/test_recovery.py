@@ -81,7 +81,7 @@ def test_a_worker_that_wakes_after_its_lease_can_write_nothing(person, model):
     tokens = {"input": 1, "cached": 0, "output": 1, "cost": None}
     with pytest.raises(leases.LeaseLostError):
         replies.finish(frozen, its_call, Answer(late, tokens, ""))
-    save_drafts(f'[{{"id": {its_call.reply.pk}, "blocks": ["late"]}}]')
+    save_drafts(f'[{{"id": {its_call.entry.pk}, "blocks": ["late"]}}]')
     assert leases.renew([frozen, successor]) == {frozen}
     leases.release([frozen])
     assert list(Entry.objects.order_by("number").values()) == before

@@ -8,8 +8,9 @@ from django.db import IntegrityError, connection
 from django.test import Client
 
 from conversations.changes import changing
-from conversations.messages import MAX_CHARACTERS, MAX_QUEUED
+from conversations.messages import MAX_CHARACTERS
 from conversations.models import Conversation, Run
+from conversations.queue import MAX_QUEUED
 from conversations.state import PAGE
 from tests.factories import ConversationFactory
 from tests.scripted import call, script

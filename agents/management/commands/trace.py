@@ -8,7 +8,7 @@ from agents.traces.reading import find_run, read_trace
 from agents.traces.requests import as_sent
 from agents.traces.terminal import as_text, printable
 from conversations.models import Run
-from conversations.statuses import EntryKind
+from conversations.statuses import MODEL_CALLS
 
 
 class Command(BaseCommand):
@@ -32,7 +32,7 @@ class Command(BaseCommand):
             self._print_request(run, options["request"].removeprefix("model-"))
 
     def _print_request(self, run: Run, number: str) -> None:
-        replies = run.entries.filter(kind=EntryKind.REPLY)
+        replies = run.entries.filter(kind__in=MODEL_CALLS)
         if not number.isdecimal() or not (reply := replies.filter(number=int(number)).first()):
             raise CommandError("--request must name one of this run's model calls, as in model-2.")
         shown = as_sent(reply)

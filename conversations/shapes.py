@@ -1,0 +1,125 @@
+"""What clients are shown. A snapshot, a poll and a pushed event all have the shape of `State`."""
+
+from datetime import datetime
+from typing import Literal
+from uuid import UUID
+
+from typing_extensions import TypedDict
+
+from conversations.details import Failure, Memory, Question, Retry
+from conversations.statuses import (
+    CardKind,
+    CardStatus,
+    Command,
+    EntryKind,
+    EntryStatus,
+    Hold,
+    RunStatus,
+)
+from providers.exchange import BlockType, Tokens
+from providers.models import Effort
+from workspaces.models import Permissions
+
+
+class Author(TypedDict):
+    id: UUID
+    name: str
+
+
+class Block(TypedDict):
+    type: BlockType
+    text: str
+    name: str
+
+
+class EntryState(TypedDict):
+    number: int
+    kind: EntryKind
+    status: EntryStatus
+    superseded: bool
+    replaced_by: int | None
+    steered: bool
+    command: Command | None
+    run: UUID | None
+    message: UUID | None
+    author: Author | None
+    blocks: list[Block]
+    text: str
+    model: str
+    usage: Tokens | None
+    error: Failure | None
+    interruptions: int
+    created_at: datetime
+
+
+class CardState(TypedDict):
+    id: UUID
+    kind: CardKind
+    status: CardStatus
+    entry: int
+    action: str
+    target: str
+    risk: str
+    diff: str
+    questions: list[Question]
+
+
+class ActiveRun(TypedDict):
+    id: UUID
+    status: RunStatus
+    starter: UUID
+    command: Command | None
+    retry: Retry | None
+    cards: list[CardState]
+
+
+class QueuedMessage(TypedDict):
+    """A row of Up next. `steerable` says that its author may steer with it now."""
+
+    id: UUID
+    text: str
+    author: Author
+    model: str
+    effort: Effort
+    command: Command | None
+    status: Literal["waiting", "steering", "guidance"]
+    steerable: bool
+    created_at: datetime
+
+
+class Held(TypedDict):
+    """Why Up next is not sending."""
+
+    code: Hold
+    message: str
+
+
+class Row(TypedDict):
+    """A conversation in the sidebar."""
+
+    id: UUID
+    workspace: UUID
+    title: str
+    creator: UUID
+    open: bool
+    run_status: RunStatus | None
+    created_at: datetime
+    active_at: datetime
+
+
+class State(Row):
+    """A conversation. With `reset`, `entries` is its newest page; otherwise, those that changed."""
+
+    seq: int
+    permissions: Permissions
+    model: str
+    effort: Effort
+    usage: Tokens
+    run: ActiveRun | None
+    queue: list[QueuedMessage]
+    held: Held | None
+    memory: Memory
+    editable: int | None
+    entries: list[EntryState]
+    reset: bool
+    earlier: bool

@@ -1,0 +1,81 @@
+"""Copies a conversation, up to a finished turn and with its files, into an independent one."""
+
+from uuid import UUID
+
+from asgiref.sync import async_to_sync
+from django.db import connection
+
+from conversations import memory, queue, state
+from conversations.changes import Change, changing, creating
+from conversations.messages import Draft, accept
+from conversations.models import Conversation
+from conversations.shapes import State
+from conversations.statuses import EntryKind, EntryStatus
+from conversations.up_next import own_row
+from core.errors import RefusalError
+from sandboxes.client import Sandbox
+from workspaces.models import User
+
+# The copies belong to no run, so that a run's trace and the fork never share a row.
+COPY_ENTRIES = """
+    INSERT INTO conversations_entry (conversation_id, seq, number, kind, status, superseded,
+                                     author_id, message_id, blocks, details, created_at, settled_at)
+    SELECT %s, 1, number, kind, status, superseded,
+           author_id, message_id, blocks, details, created_at, settled_at
+    FROM conversations_entry WHERE conversation_id = %s AND number <= %s
+"""
+
+
+def fork_conversation(*, source: Conversation, user: User, entry: int | None = None) -> State:
+    """Fork after the turn that the outcome `entry` ends; by default, the last that finished."""
+    with changing(source.pk) as change:
+        return _fork(change, user, entry, None)
+
+
+def open_aside(*, conversation: Conversation, message_id: UUID, user: User) -> State:
+    """Move a row of Up next into a fork that starts with it."""
+    with own_row(conversation, message_id, user) as (change, message):
+        queue.remove(change, message)
+        return _fork(change, user, None, Draft(message.text, message.model, message.effort))
+
+
+def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) -> State:
+    source, length = original.conversation, _length(original.conversation, entry)
+    if original.run and original.run.entries.filter(status=EntryStatus.RUNNING).exists():
+        sentence = "A command is running and may be changing files. Wait for it, or stop it."
+        raise RefusalError("commands_running", sentence, status=409)
+    fork = Conversation(
+        workspace=source.workspace,
+        creator=user,
+        title="" if draft else f"{source.title[:193]} (fork)".strip(),
+        titled=not draft,
+        permissions=source.permissions,
+        model=source.model,
+        effort=source.effort,
+        length=length,
+    )
+    with creating(fork) as change:
+        with connection.cursor() as cursor:
+            cursor.execute(COPY_ENTRIES, [fork.pk, source.pk, length])
+        memory.measure_again(change)
+        change.edit(editable=_editable(fork))
+        if draft:
+            accept(change, user, draft)
+        async_to_sync(Sandbox(str(fork.pk)).copy_from)(Sandbox(str(source.pk)))
+    return state.snapshot(fork)
+
+
+def _length(source: Conversation, entry: int | None) -> int:
+    ends = source.entries.filter(kind=EntryKind.OUTCOME, superseded=False)
+    numbers = ends.order_by("number").values_list("number", flat=True)
+    if entry is None:
+        return numbers.last() or 0
+    if not numbers.filter(number=entry).exists():
+        raise RefusalError("not_a_turn", f"Entry {entry} is not the end of a finished turn.")
+    return entry
+
+
+def _editable(fork: Conversation) -> int | None:
+    standing = fork.entries.filter(superseded=False, status=EntryStatus.DONE)
+    last = standing.filter(kind__in=[EntryKind.MESSAGE, EntryKind.CLEAR]).order_by("number").last()
+    return last.number if last and last.kind == EntryKind.MESSAGE else None
