@@ -20,7 +20,7 @@ from core.database import database
 from providers.exchange import Result
 from sandboxes.client import Sandbox, SandboxRestartedError, SandboxUnavailableError
 
-MAX_RESULT_CHARACTERS = 30_000
+MAX_RESULT_CHARACTERS, LEAST_RESULT_CHARACTERS = 30_000, 600
 STOP_PATIENCE = 3
 
 
@@ -31,13 +31,18 @@ class Batch:
     entries: list[Entry]
     offered: list[str]
     permissions: str
-    window: int
 
 
 class Ending(NamedTuple):
     entry: Entry
     status: EntryStatus
     text: str
+
+
+def room_for_each(calls: int, window: int) -> int:
+    """Return the characters for each result. At two a token, a batch fills 40% of the window."""
+    share = min(window // 2, window * 4 // 5 // calls)
+    return min(max(share, LEAST_RESULT_CHARACTERS), MAX_RESULT_CHARACTERS)
 
 
 async def advance(lease: Lease, batch: Batch) -> bool:
@@ -59,7 +64,7 @@ async def advance(lease: Lease, batch: Batch) -> bool:
         return await database(approvals.review, lease, invalid, proposed, asking)
     # Reads go side by side. Changes go one at a time, since each may depend on the last.
     together = list(takewhile(lambda call: call.tool.propose is None, calls)) or calls[:1]
-    await database(_record, lease, await _run(lease, sandbox, together, batch.window))
+    await database(_record, lease, await _run(lease, sandbox, together))
     return True
 
 
@@ -79,16 +84,14 @@ async def stop(entry: Entry) -> Ending:
     return ending
 
 
-async def _run(lease: Lease, sandbox: Sandbox, calls: list[Parsed], window: int) -> list[Ending]:
+async def _run(lease: Lease, sandbox: Sandbox, calls: list[Parsed]) -> list[Ending]:
     # A call that is already running was begun by a worker that died. It is attached to again.
     if fresh := [call.entry for call in calls if call.entry.status == EntryStatus.PENDING]:
         try:
             boot = await sandbox.wake() if any(call.tool.sandboxed for call in calls) else ""
         except SandboxUnavailableError as error:
             return [Ending(entry, EntryStatus.FAILED, f"Nothing ran. {error}") for entry in fresh]
-        # A token is seldom under two characters, so one result fills at most a quarter.
-        room = min(MAX_RESULT_CHARACTERS, window // 2)
-        await database(_record_start, lease, fresh, boot, room)
+        await database(_record_start, lease, fresh, boot)
     work = [(call.entry, call.tool.run, call.arguments) for call in calls if call.tool.run]
     return await asyncio.gather(
         *(_ending(entry, run(_call(entry), arguments)) for entry, run, arguments in work)
@@ -108,8 +111,8 @@ def _call(entry: Entry) -> Call:
     return Call(f"{entry.run_id}-{entry.number}", sandbox, details["boot"], details["room"])
 
 
-def _record_start(lease: Lease, entries: list[Entry], boot: str, room: int) -> None:
-    started = Details(boot=boot, room=room, started_at=timezone.now().isoformat())
+def _record_start(lease: Lease, entries: list[Entry], boot: str) -> None:
+    started = Details(boot=boot, started_at=timezone.now().isoformat())
     with holding(lease) as (change, _):
         for entry in entries:
             change.update(entry, status=EntryStatus.RUNNING, details=entry.details | started)

@@ -98,7 +98,7 @@ def _opens_a_turn(item: Item) -> bool:
 
 
 def _steps(items: list[Item]) -> list[int]:
-    """Return where the items may be cut, both ends included: never between a call and its result."""
+    """Return where the items may be cut, ends included: never between a call and its result."""
     return [*(n for n, item in enumerate(items) if item.kind != EntryKind.TOOL), len(items)]
 
 

@@ -14,7 +14,7 @@ from agents.models import Prompt
 from conversations.models import Entry
 from conversations.statuses import BOUNDARIES, EntryKind, EntryStatus
 from core.prepared import prepared
-from providers.exchange import Block, Replied, Request, Result, Said, ToolSpec, text_of
+from providers.exchange import Block, Replied, Request, Result, Said, text_of
 
 STOPPED = "The person stopped that turn. Do not go on with it unless they ask."
 STEERED = ", sent while you were working"
@@ -54,8 +54,9 @@ class View:
     items: list[Item]
 
     def request(self, prompt: Prompt, effort: str) -> Request:
-        tools = [ToolSpec(**tool) for tool in orjson.loads(prompt.tools)]
-        return Request(prompt.instructions, [*self._opening(), *history(self.items)], tools, effort)
+        return Request(
+            prompt.instructions, [*self._opening(), *history(self.items)], prompt.specs, effort
+        )
 
     def _opening(self) -> list[Said | Replied]:
         if self.summary is None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from agents import calls, replies, titles
 from agents.calls import Batch, Ending
 from agents.replies import ModelCall
-from agents.steps import Pause, Step, next_step
+from agents.steps import End, Pause, Step, next_step
 from agents.streaming import Broadcaster
 from conversations.details import Failure, failure
 from conversations.leases import Lease, LeaseLostError, StopRequestedError, holding
@@ -37,9 +37,11 @@ class Loop:
 
     async def finish(self) -> None:
         """Wait for the end. If the database fails, the lease lapses and a successor goes on."""
-        error: Failure | None = None
+        end = End()
         try:
-            return await self._steps
+            if (last := await self._steps) is None:
+                return
+            end = last
         except asyncio.CancelledError:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise  # The worker is shutting down.
@@ -49,12 +51,15 @@ class Loop:
             raise
         except Exception as bug:
             logger.exception("Run %s failed", self.lease.run_id)
-            error = failure(INTERNAL.code, INTERNAL.message, storable(repr(bug))[:2000])
+            end = End(failure(INTERNAL.code, INTERNAL.message, storable(repr(bug))[:2000]))
         with suppress(LeaseLostError):
             started = await database(self._started_calls)
-            await database(self._wind_up, await asyncio.gather(*map(calls.stop, started)), error)
+            await database(
+                self._wind_up, await asyncio.gather(*map(calls.stop, started)), end.error
+            )
 
-    async def _take_steps(self) -> None:
+    async def _take_steps(self) -> End | None:
+        """Return None if a step ended or parked the run, or else how it must be wound up."""
         going_on = True
         while going_on:
             self._step = await database(next_step, self.lease, sandbox=self._sandbox)
@@ -65,8 +70,9 @@ class Loop:
                     going_on = await calls.advance(self.lease, batch)
                 case Pause(seconds):
                     await asyncio.sleep(seconds)
-                case None:
-                    going_on = False
+                case End() as end:
+                    return end
+        return None
 
     async def _call_model(self, call: ModelCall) -> bool:
         async with self._broadcaster.streaming(call.entry) as stream:
@@ -84,7 +90,9 @@ class Loop:
             for ending in endings:
                 change.settle_call(*ending)
             if run.status != RunStatus.STOPPING:
-                return end_run(change, run, RunStatus.FAILED, error)
+                return end_run(
+                    change, run, RunStatus.FAILED if error else RunStatus.COMPLETED, error
+                )
             call = self._step
             streaming = run.entries.filter(status=EntryStatus.STREAMING)
             if isinstance(call, ModelCall) and streaming.filter(pk=call.entry.pk).exists():

@@ -1,6 +1,11 @@
 """Each version of the agent's instructions and tools, stored once."""
 
+from functools import cached_property
+
+import orjson
 from django.db import models
+
+from providers.exchange import ToolSpec
 
 
 class Prompt(models.Model):
@@ -11,3 +16,7 @@ class Prompt(models.Model):
 
     def __str__(self) -> str:
         return self.digest[:12]
+
+    @cached_property
+    def specs(self) -> list[ToolSpec]:
+        return [ToolSpec(**tool) for tool in orjson.loads(self.tools)]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from agents import compaction, retries, summaries
+from agents.calls import room_for_each
 from agents.compaction import Situation
 from agents.ledger import charge
 from agents.models import Prompt
@@ -93,13 +94,19 @@ def finish(lease: Lease, call: ModelCall, answer: Answer | ProviderError) -> boo
 
 
 def cut_short(change: Change, run: Run, call: ModelCall, status: EntryStatus) -> None:
-    """Keep the text so far. The provider reports no usage for it, but bills it all the same."""
+    """Keep the text so far."""
     blocks = call.stream.blocks if call.stream else []
-    details = call.entry.details | _timing(call)
-    if blocks:
-        details["usage"] = wire.estimated_tokens(call.endpoint, call.request, blocks)
-        charge(change, run, call.endpoint, details["usage"], Usage.Purpose(call.entry.kind))
+    details = call.entry.details | _timing(call) | charge_estimate(change, run, call, blocks)
     change.settle(call.entry, status, blocks=blocks, details=details)
+
+
+def charge_estimate(change: Change, run: Run, call: ModelCall, blocks: list[Block]) -> Details:
+    """A provider reports no usage for an answer that was cut off, but bills it all the same."""
+    if not blocks:
+        return {}
+    tokens = wire.estimated_tokens(call.endpoint, call.request, blocks)
+    charge(change, run, call.endpoint, tokens, Usage.Purpose(call.entry.kind))
+    return {"usage": tokens}
 
 
 def _fail(change: Change, run: Run, call: ModelCall, error: ProviderError) -> None:
@@ -139,7 +146,8 @@ def _keep_reply(change: Change, run: Run, call: ModelCall, answer: Answer) -> No
     calls = [block for block in answer.blocks if block["type"] == "call"]
     for block in calls:
         own = {"type": "call", "name": block["name"], "text": block["text"]}
-        change.add(EntryKind.TOOL, status=EntryStatus.PENDING, blocks=[own])
+        details = Details(room=room_for_each(len(calls), call.endpoint.window))
+        change.add(EntryKind.TOOL, status=EntryStatus.PENDING, blocks=[own], details=details)
     if calls:
         return
     if answer.truncated:

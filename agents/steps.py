@@ -6,7 +6,6 @@ Starting, resuming after a card and recovering from a crash are all this one que
 from dataclasses import dataclass
 from uuid import UUID
 
-import orjson
 from django.db.models import Q, QuerySet
 
 from agents import compaction, replies, retries
@@ -21,8 +20,7 @@ from conversations.changes import Change
 from conversations.details import Failure, failure
 from conversations.leases import Lease, holding
 from conversations.models import Entry, Run
-from conversations.runs import end_run
-from conversations.statuses import MODEL_CALLS, UNSETTLED, EntryKind, EntryStatus, RunStatus
+from conversations.statuses import MODEL_CALLS, UNSETTLED, EntryKind, EntryStatus
 from core.prepared import prepared
 from providers.exchange import Endpoint
 
@@ -47,24 +45,26 @@ class Pause:
     seconds: float
 
 
-Step = ModelCall | Batch | Pause
+@dataclass(frozen=True)
+class End:
+    """The run can take no more steps."""
+
+    error: Failure | None = None
 
 
-def next_step(lease: Lease, *, sandbox: bool) -> Step | None:
-    """Return the next step, or None if the run has ended instead."""
+Step = ModelCall | Batch | Pause | End
+
+
+def next_step(lease: Lease, *, sandbox: bool) -> Step:
     with holding(lease) as (change, run):
-        step = _decide(change, run, sandbox)
-        if isinstance(step, Step):
-            return step
-        end_run(change, run, RunStatus.FAILED if step else RunStatus.COMPLETED, step)
-        return None
+        return _decide(change, run, sandbox)
 
 
-def _decide(change: Change, run: Run, sandbox: bool) -> Step | Failure | None:
+def _decide(change: Change, run: Run, sandbox: bool) -> Step:
     if run.crashes >= MAX_CRASHES:
-        return KEEPS_CRASHING
+        return End(KEEPS_CRASHING)
     if not (endpoints := retries.remaining_endpoints(run)):
-        return NO_PROVIDER
+        return End(NO_PROVIDER)
     permissions = change.conversation.effective_permissions
     if run.prompt:
         prompt, unfinished = Prompt.objects.get(pk=run.prompt), _unfinished(run.pk)
@@ -72,34 +72,36 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step | Failure | None:
         prompt, unfinished = stored_prompt(permissions=permissions, sandbox=sandbox), []
         change.update(run, prompt=prompt.pk)
     if calls := [entry for entry in unfinished if entry.kind == EntryKind.TOOL]:
-        offered = [tool["name"] for tool in orjson.loads(prompt.tools)]
-        return Batch(calls, offered, permissions, endpoints[0].window)
+        return Batch(calls, [tool.name for tool in prompt.specs], permissions)
     if run.steps >= MAX_STEPS:
-        return STEP_LIMIT
+        return End(STEP_LIMIT)
     if (seconds := retries.seconds_until_retry(run)) > 0:
         return Pause(seconds)
+    lost = [entry for entry in unfinished if entry.status == EntryStatus.STREAMING]
     for earlier_try in unfinished:
         _supersede(change, earlier_try)
     queue.deliver_steers(change)
-    return _call_model(change, run, endpoints[0], prompt)
+    step = _call_model(change, run, endpoints[0], prompt)
+    if lost and isinstance(step, ModelCall):  # Its request was much the same as this one.
+        usage = replies.charge_estimate(change, run, step, lost[0].blocks)
+        change.update(lost[0], details=lost[0].details | usage)
+    return step
 
 
-def _call_model(
-    change: Change, run: Run, endpoint: Endpoint, prompt: Prompt
-) -> ModelCall | Failure | None:
+def _call_model(change: Change, run: Run, endpoint: Endpoint, prompt: Prompt) -> ModelCall | End:
     conversation = change.conversation
     view = view_at(conversation.pk, before=conversation.length + 1, seq=change.seq)
     window = min(endpoint.window, run.ceiling or endpoint.window)
     now = Situation(view, view.request(prompt, run.effort), conversation.memory, window)
     if run.command:
         if not (plan := compaction.on_request(now, run.argument)):
-            return None
+            return End()
     elif (fixed := now.fixed) >= endpoint.window:
-        return failure(
-            "window_too_small",
+        sentence = (
             f"The agent's instructions and tools alone take about {fixed:,} tokens, and "
-            f"{run.model} holds {endpoint.window:,}. Pick a model with a larger window.",
+            f"{run.model} holds {endpoint.window:,}. Pick a model with a larger window."
         )
+        return End(failure("window_too_small", sentence))
     else:
         plan = compaction.after_overflow(now) if run.ceiling else compaction.when_full(now)
     return replies.begin(change, run, endpoint, prompt, now, plan)

@@ -36,7 +36,7 @@ def close_card(change: Change, card: Card, status: CardStatus, user: User | None
 
 @contextmanager
 def answering(change: Change, card: Card) -> Iterator[Run]:
-    """Refuse if the card is closed: the first answer wins. Afterwards, wake the run if it can go."""
+    """Refuse if the card is closed: the first answer wins. Then wake the run if it can go."""
     if card.status != CardStatus.OPEN or (run := change.run) is None:
         raise RefusalError("card_closed", f"This card was already {card.status}.", status=409)
     yield run

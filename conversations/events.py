@@ -12,6 +12,7 @@ from typing_extensions import TypedDict
 
 from conversations.models import Conversation
 from conversations.shapes import Row, State
+from conversations.visibility import EVERYONE
 from core.bus import Channel
 from core.formats import to_json
 from providers.exchange import BlockType
@@ -71,7 +72,9 @@ def notice(topic: object, event: Event) -> Notice:
 def access_narrowed(conversation: Conversation) -> list[Notice]:
     return [
         Notice(str(conversation.pk), RECHECK, 0, ""),
-        notice(conversation.workspace_id, {"type": "row_gone", "id": conversation.pk}),
+        notice(
+            f"{conversation.workspace_id}/{EVERYONE}", {"type": "row_gone", "id": conversation.pk}
+        ),
     ]
 
 

@@ -93,9 +93,10 @@ def _check_text(text: str, model: Model) -> None:
             "message_too_long",
             f"The message has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.",
         )
-    if (tokens := estimate(text)) > model.window:
+    # The estimate errs high. A message that is nearer the edge is left for the provider to judge.
+    if estimate(text) > 2 * model.window:
         raise RefusalError(
             "message_too_long",
-            f"The message is about {tokens:,} tokens, and {model.label} holds {model.window:,}. "
+            f"The message is longer than the {model.window:,} tokens that {model.label} holds. "
             "Shorten it, or pick a model with a larger window.",
         )

@@ -78,6 +78,7 @@ class QueuedMessage(TypedDict):
 
     id: UUID
     text: str
+    shortened: bool
     author: Author
     model: str
     effort: Effort

@@ -30,6 +30,7 @@ from providers.models import Effort
 from workspaces.models import Permissions, User
 
 PAGE = 50
+PREVIEW = 4000  # Characters of a row of Up next, all of which travels with every event.
 
 
 def snapshot(conversation: Conversation, since: int | None = None) -> State:
@@ -79,7 +80,7 @@ def state(
         "effort": Effort(conversation.effort),
         "usage": conversation.usage,
         "run": _run(run) if run else None,
-        "queue": [_queued(message, run) for message in queue],
+        "queue": [queued(message, run) for message in queue],
         "held": _held(conversation, run) if queue else None,
         "memory": conversation.memory,
         "editable": None if run else conversation.editable,
@@ -174,11 +175,12 @@ def _run(run: Run) -> ActiveRun:
     }
 
 
-def _queued(message: Message, run: Run | None) -> QueuedMessage:
+def queued(message: Message, run: Run | None, *, whole: bool = False) -> QueuedMessage:
     at_card = run is not None and run.status == RunStatus.WAITING
     return {
         "id": message.pk,
-        "text": message.text,
+        "text": message.text if whole else message.text[:PREVIEW],
+        "shortened": not whole and len(message.text) > PREVIEW,
         "author": _author(message.author),
         "model": message.model,
         "effort": Effort(message.effort),

@@ -1,5 +1,6 @@
 """The one rule for who may see a conversation. Whoever may see one may also send in it."""
 
+from collections.abc import Iterable
 from typing import Any
 from uuid import UUID
 
@@ -8,6 +9,8 @@ from django.db.models import F, Q, QuerySet
 from conversations.models import Conversation
 from core.prepared import prepared
 from workspaces.models import User
+
+EVERYONE = "everyone"
 
 
 def with_readers() -> QuerySet[Any]:
@@ -31,4 +34,9 @@ def _visible(user_id: UUID, conversation_id: UUID) -> QuerySet[Conversation]:
 
 def audience(conversation: Conversation) -> str:
     """Return the topic whose listeners are those readers."""
-    return str(conversation.workspace_id if conversation.open else conversation.creator_id)
+    reader = EVERYONE if conversation.open else conversation.creator_id
+    return f"{conversation.workspace_id}/{reader}"
+
+
+def audiences_of(user_id: UUID, workspaces: Iterable[UUID]) -> list[str]:
+    return [f"{workspace}/{reader}" for workspace in workspaces for reader in (user_id, EVERYONE)]

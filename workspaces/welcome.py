@@ -21,7 +21,9 @@ class WelcomeForm(forms.Form):
     name = forms.CharField(label="Your name", max_length=100)
     email = forms.EmailField(max_length=254)
     password = forms.CharField(
-        strip=False, validators=[validate_password], widget=forms.PasswordInput
+        strip=False,
+        validators=[validate_password],
+        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
     )
     workspace = forms.CharField(label="Company or team", max_length=100)
 

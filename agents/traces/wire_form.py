@@ -3,27 +3,24 @@
 import json
 from dataclasses import replace
 
-import orjson
-
 from agents.models import Prompt
 from agents.traces.requests import rebuild
 from conversations.details import Called
 from conversations.models import Entry
 from core.database import database
 from providers import wire
-from providers.exchange import Endpoint, ProviderError, Replied, Request, ToolSpec
+from providers.exchange import Endpoint, ProviderError, Replied, Request
 from providers.wire.history import signer_of
 
 
 def record(endpoint: Endpoint, prompt: Prompt) -> Called:
-    tools = [ToolSpec(**tool) for tool in orjson.loads(prompt.tools)]
     return {
         "kind": endpoint.kind,
         "dialect": endpoint.dialect,
         "base_url": endpoint.base_url,
         "model": endpoint.model,
         "window": endpoint.window,
-        "signer": signer_of(endpoint, Request(prompt.instructions, [], tools)),
+        "signer": signer_of(endpoint, Request(prompt.instructions, [], prompt.specs)),
     }
 
 

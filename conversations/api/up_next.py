@@ -1,4 +1,4 @@
-"""REST for the rows of Up next. Each call answers with the conversation as it then is."""
+"""REST for the rows of Up next. Each change answers with the conversation as it then is."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,6 +7,7 @@ from uuid import UUID
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
+from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -14,8 +15,8 @@ from conversations import up_next
 from conversations.api.conversations import DraftSerializer, conversation_or_404
 from conversations.messages import Draft
 from conversations.queue import MAX_QUEUED
-from conversations.shapes import State
-from conversations.state import snapshot
+from conversations.shapes import QueuedMessage, State
+from conversations.state import active_run, queued, snapshot
 from core.api import parse
 from workspaces.access import person
 
@@ -29,6 +30,13 @@ class MoveSerializer(serializers.Serializer[None]):
 class UpNextViewSet(viewsets.ViewSet):
     lookup_url_kwarg = "message_id"
     lookup_value_converter = "uuid"
+
+    @extend_schema(responses=QueuedMessage)
+    def retrieve(self, request: Request, pk: UUID, message_id: UUID) -> Response:
+        """A row with its whole text, which the conversation shortens past 4,000 characters."""
+        conversation = conversation_or_404(request, pk)
+        message = get_object_or_404(conversation.queue.all(), pk=message_id)
+        return Response(queued(message, active_run(conversation), whole=True))
 
     @extend_schema(request=DraftSerializer, responses=State)
     def partial_update(self, request: Request, **_: UUID) -> Response:

@@ -58,12 +58,16 @@ def after_waiting(django: App) -> App:
 
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         query = RunQuerySerializer(data=dict(parse_qsl(scope["query_string"].decode("latin-1"))))
-        if query.is_valid() and (seconds := query.validated_data.get("wait")):
-            with suppress(TimeoutError, APIException, *OUTAGES):
-                await asyncio.wait_for(_wait_for_run(scope), seconds)
-        await django(scope, receive, send)
+        seconds = scope["method"] == "GET" and query.is_valid() and query.validated_data.get("wait")
+        if not seconds or await _until_disconnect(_wait_at_most(scope, seconds), receive):
+            await django(scope, receive, send)
 
     return app
+
+
+async def _wait_at_most(scope: Scope, seconds: float) -> None:
+    with suppress(TimeoutError, APIException, *OUTAGES):
+        await asyncio.wait_for(_wait_for_run(scope), seconds)
 
 
 async def _wait_for_run(scope: Scope) -> None:
@@ -107,7 +111,9 @@ def _frame(notice: Notice) -> bytes:
     return f"{event_id}event: {notice.type}\ndata: {notice.json}\n\n".encode()
 
 
-async def _until_disconnect(work: Coroutine[Any, Any, None], receive: Receive) -> None:
+async def _until_disconnect(work: Coroutine[Any, Any, None], receive: Receive) -> bool:
+    """Do the work, and return whether the client stayed for it."""
+
     async def disconnect() -> None:
         while (await receive())["type"] != "http.disconnect":
             pass
@@ -116,6 +122,7 @@ async def _until_disconnect(work: Coroutine[Any, Any, None], receive: Receive) -
     async with asyncio.TaskGroup() as group:
         working, watching = group.create_task(work), group.create_task(disconnect())
         working.add_done_callback(lambda _: watching.cancel())
+    return not working.cancelled()
 
 
 async def _refuse(send: Send, refusal: RefusalError) -> None:

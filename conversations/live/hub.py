@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 from conversations import events
 from conversations.live.identity import Identity, outdated
 from conversations.live.listener import Follower, Listener
-from conversations.visibility import with_readers
+from conversations.visibility import audiences_of, with_readers
 from core.background import Background
 from core.database import database
 
@@ -29,7 +29,7 @@ class Hub:
     @contextmanager
     def listening(self, identity: Identity, *, sidebar: bool = False) -> Iterator[Listener]:
         listener = Listener(identity)
-        topics = [*map(str, (identity.user.pk, *identity.workspaces))] if sidebar else []
+        topics = audiences_of(identity.user.pk, identity.workspaces) if sidebar else []
         self._listeners.add(listener)
         for topic in topics:
             self._sidebars[topic].add(listener)
@@ -68,7 +68,7 @@ class Hub:
                 listener.outbox.put_nowait(None)
         for follower in followers:
             seq = seqs.get((follower.conversation_id, follower.listener.identity.user.pk))
-            if seq is None or follower.seq is None or seq > follower.seq:
+            if seq is None or follower.is_behind(seq):
                 follower.catch_up()
 
     def _deliver(self, message: bytes) -> None:

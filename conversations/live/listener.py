@@ -33,17 +33,23 @@ class Follower:
         self.gone = False
         self._background = background
         self._reading = self._read_again = False
+        self._admitted = False  # Nothing is passed on until a read has shown that they may see it.
         self._held: list[Notice] = []  # What arrived during a read.
 
     def take(self, event: Notice) -> None:
         if self.gone or self.listener.follower is not self:
             return
+        if event.type == RECHECK:
+            self._admitted = False
         if self._reading:
             self._held.append(event)
-        elif self.seq is None or event.type == RECHECK or event.seq > self.seq + 1:
+        elif not self._admitted or self.seq is None or event.seq > self.seq + 1:
             self.catch_up()
         elif event.seq == self.seq + 1 or event.type != "change":
             self._pass_on(event)
+
+    def is_behind(self, seq: int) -> bool:
+        return not self._admitted or self.seq is None or seq > self.seq
 
     def catch_up(self) -> None:
         if self._reading:
@@ -59,6 +65,7 @@ class Follower:
         finally:  # After a failure, the hub's next recheck finds us behind.
             held, self._held, self._reading = self._held, [], False
         if self.listener.follower is self:
+            self._admitted = True
             self._pass_on(event)
             for event in held:
                 self.take(event)

@@ -1,5 +1,6 @@
 """The WebSocket that carries a tab's open conversation and its sidebar."""
 
+import logging
 from contextlib import ExitStack
 from typing import Any
 from uuid import UUID
@@ -12,6 +13,8 @@ from conversations.live.hub import hub
 from conversations.live.identity import identify
 from core.background import Background
 from core.database import OUTAGES, database
+
+logger = logging.getLogger(__name__)
 
 PING_EVERY = 5
 PING_AFTER_CHARACTERS = 500_000
@@ -70,13 +73,16 @@ class SocketConsumer(AsyncWebsocketConsumer):
                 raise ValueError(command)
 
     async def _write(self) -> None:
-        while notice := await self._listener.outbox.get():
-            if self._sent - self._read > MAX_UNREAD_CHARACTERS:
-                break
-            await self.send(notice.json)
-            self._sent += len(notice.json)
-            if self._sent - self._pinged > PING_AFTER_CHARACTERS:
-                await self._ping()
+        try:
+            while notice := await self._listener.outbox.get():
+                if self._sent - self._read > MAX_UNREAD_CHARACTERS:
+                    break
+                await self.send(notice.json)
+                self._sent += len(notice.json)
+                if self._sent - self._pinged > PING_AFTER_CHARACTERS:
+                    await self._ping()
+        except Exception:  # Pings alone would make a socket that delivers nothing look alive.
+            logger.exception("Could not write to a socket")
         await self._hang_up(RECONNECT)
 
     async def _ping(self) -> None:

@@ -234,3 +234,9 @@ def test_clear_makes_the_agent_forget_but_keeps_files(person, scripted):
 def test_other_slashes_are_ordinary_messages(person, text):
     person.talk(conversation := person.start(), text)
     assert person.said(conversation) == [text]
+
+
+def test_a_wide_batch_shares_the_room_for_its_results(person, scripted):
+    calls = [call("bash", command="yes some plain words | head -n 9000")] * 12
+    run = person.talk(person.start(permissions="auto"), script({"calls": calls}, "Done."))
+    assert (run["text"], summary_requests(scripted)) == ("Done.", [])

@@ -1,5 +1,6 @@
 """A run goes on from its last finished step, whatever happens to its worker."""
 
+import time
 from uuid import UUID
 
 import pytest
@@ -11,8 +12,9 @@ from agents.streaming import save_drafts
 from conversations import leases
 from conversations.models import Entry, Run
 from providers.exchange import Answer
+from providers.models import Provider, Usage
 from tests.scripted import call, script, words
-from tests.services import wait_until
+from tests.services import find_process, wait_until
 
 
 def test_a_crash_mid_stream_gives_the_whole_reply_once(person, scripted, worker):
@@ -86,3 +88,25 @@ def test_a_worker_that_wakes_after_its_lease_can_write_nothing(person, model):
     leases.release([frozen])
     assert list(Entry.objects.order_by("number").values()) == before
     assert leases.claim(run) is None
+
+
+def test_a_run_that_cannot_be_recovered_ends_its_command(person, worker):
+    sleep = f"sleep 600.{time.time_ns()}"
+    steps = script({"calls": [call("bash", command=sleep)]})
+    run = person.send(person.start(permissions="auto"), steps)
+    wait_until(lambda: find_process(sleep))
+    worker.crash()
+    Provider.objects.update(enabled=False)
+    worker.start()
+    assert person.wait(run)["error"]["code"] == "no_provider"
+    assert not find_process(sleep)
+
+
+def test_a_try_that_a_crash_cut_off_is_charged(person, scripted, worker):
+    run = person.send(person.start(), script({"words": 10, "gate": "half"}))
+    wait_until(lambda: Entry.objects.filter(status="streaming").exclude(blocks=[]).exists())
+    worker.crash()
+    scripted.open_gate("half")
+    worker.start()
+    person.wait(run)
+    assert Usage.objects.count() == 2

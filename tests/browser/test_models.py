@@ -2,8 +2,8 @@
 
 import pytest
 from playwright.sync_api import expect
-from tests.browser.test_accessibility import SCREENS, expect_accessible
 
+from tests.browser.test_accessibility import SCREENS, expect_accessible
 from tests.scripted.server import KEY
 
 

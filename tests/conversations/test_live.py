@@ -4,6 +4,7 @@ import json
 
 import pytest
 from django.conf import settings
+from django.db import OperationalError
 
 from conversations.live import socket as socket_module
 from conversations.models import Conversation
@@ -177,3 +178,19 @@ def test_wait_returns_when_the_run_ends_or_time_is_up(person, scripted, worker, 
     scripted.open_gate("half")
     assert patient.take()["status"] == 200
     assert json.loads(patient.take()["body"])["text"] == words(4)
+
+
+def test_an_outage_during_the_access_check_lets_nothing_through(person, teammate, web, monkeypatch):
+    conversation, failed = person.start(), []
+
+    def fail(*_):
+        failed.append(True)
+        raise OperationalError
+
+    with monkeypatch.context() as patch:
+        patch.setattr("conversations.live.listener.find_visible", fail)
+        socket = web.follow(teammate, conversation, since=1)
+        wait_until(lambda: failed)
+        web.recheck()
+    rename(person, conversation, "Secret")
+    assert socket.event("change", "gone")["type"] == "gone"

@@ -160,3 +160,10 @@ def test_a_failure_pauses_up_next_and_try_again_restarts_it(person, scripted, bu
     person.wait_idle(busy)
     assert person.said(busy)[-1] == "After"
     assert len(person.entries(busy, "summary")) == (first == "/compact")
+
+
+def test_a_long_row_travels_shortened_and_is_kept_whole(person, busy):
+    person.send(busy, text := "word " * 2000)
+    (row,) = person.state(busy)["queue"]
+    assert (row["shortened"], len(row["text"])) == (True, 4000)
+    assert person.get(person.row(busy, row["text"]))["text"] == text
