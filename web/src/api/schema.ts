@@ -12,13 +12,25 @@ export interface components {
              */
             id: string;
             status: components["schemas"]["RunStatus"];
+            /**
+             * Starter
+             * Format: uuid
+             */
+            starter: string;
+            command: components["schemas"]["Command"] | null;
             retry: components["schemas"]["Retry"] | null;
             /** Cards */
             cards: components["schemas"]["CardState"][];
         };
         AnswerRequest: {
-            /** @enum {string} */
-            decision: "approve" | "deny";
+            /** @description One for each question, in their order. */
+            answers?: (string | string[])[];
+            extra?: string;
+            /**
+             * @description Denying a question dismisses it.
+             * @enum {string}
+             */
+            decision?: "approve" | "deny";
             /** @description Also approve the same tool and target for the rest of this run. */
             similar?: boolean;
             /** @description Told to the agent on a denial. */
@@ -50,7 +62,7 @@ export interface components {
          * CardKind
          * @enum {string}
          */
-        CardKind: "approval";
+        CardKind: "approval" | "question";
         /** CardState */
         CardState: {
             /**
@@ -70,12 +82,19 @@ export interface components {
             risk: string;
             /** Diff */
             diff: string;
+            /** Questions */
+            questions: components["schemas"]["Question"][];
         };
         /**
          * CardStatus
          * @enum {string}
          */
-        CardStatus: "open" | "approved" | "denied" | "cleared";
+        CardStatus: "open" | "approved" | "denied" | "answered" | "dismissed" | "cleared";
+        /**
+         * Command
+         * @enum {string}
+         */
+        Command: "compact" | "clear";
         /**
          * Effort
          * @enum {string}
@@ -85,7 +104,7 @@ export interface components {
          * EntryKind
          * @enum {string}
          */
-        EntryKind: "message" | "reply" | "tool" | "outcome";
+        EntryKind: "message" | "reply" | "tool" | "outcome" | "command" | "summary" | "clear";
         /**
          * EntryPage
          * @description Entries, oldest first. `next` leads to earlier ones.
@@ -104,6 +123,11 @@ export interface components {
             status: components["schemas"]["EntryStatus"];
             /** Superseded */
             superseded: boolean;
+            /** Replaced By */
+            replaced_by: number | null;
+            /** Steered */
+            steered: boolean;
+            command: components["schemas"]["Command"] | null;
             /** Run */
             run: string | null;
             /** Message */
@@ -129,7 +153,7 @@ export interface components {
          * EntryStatus
          * @enum {string}
          */
-        EntryStatus: "streaming" | "pending" | "waiting" | "running" | "done" | "completed" | "denied" | "stopped" | "failed" | "unknown";
+        EntryStatus: "streaming" | "pending" | "waiting" | "running" | "done" | "completed" | "denied" | "stopped" | "failed" | "unknown" | "cancelled";
         Error: {
             /** @description Stable, for programs. */
             code: string;
@@ -147,6 +171,25 @@ export interface components {
             /** Provider */
             provider: string | null;
         };
+        ForkRequest: {
+            /** @description The outcome of the last turn to copy. By default, the newest. */
+            entry?: number;
+        };
+        /**
+         * Held
+         * @description Why Up next is not sending.
+         */
+        Held: {
+            code: components["schemas"]["Hold"];
+            /** Message */
+            message: string;
+        };
+        /**
+         * Hold
+         * @description Why Up next is not sending. All but a card are stored, as its being paused.
+         * @enum {string}
+         */
+        Hold: "stopped" | "failed" | "command_failed" | "card";
         LocalModel: {
             readonly label: string;
             /** @description Send it again to retry or restart. */
@@ -177,6 +220,19 @@ export interface components {
             readonly site_admin: boolean;
             time_zone?: string;
             show_tokens?: boolean;
+            enter_steers?: boolean;
+        };
+        /**
+         * Memory
+         * @description How many tokens the model's window held at the last call, which made `entry`.
+         */
+        Memory: {
+            /** Tokens */
+            tokens: number;
+            /** Entry */
+            entry: number;
+            /** Summarised */
+            summarised: boolean;
         };
         MessageRequest: {
             /** @description A model's name. */
@@ -184,6 +240,8 @@ export interface components {
             /** @enum {string} */
             effort?: "off" | "low" | "medium" | "high" | "max";
             text: string;
+            /** @description Hand it to a turn that you started, at that turn's next step. */
+            steer?: boolean;
         };
         ModelChoice: {
             /** Format: uuid */
@@ -201,10 +259,16 @@ export interface components {
             /** @enum {string} */
             effort?: "off" | "low" | "medium" | "high" | "max";
         };
+        MoveRequest: {
+            /** @description 0 is the top. */
+            position: number;
+        };
         NewConversationRequest: {
             title?: string;
             /** @enum {string} */
             permissions?: "read_only" | "ask" | "auto";
+            /** @description Whether every member of the workspace can read and send in it. */
+            open?: boolean;
             /** Format: uuid */
             workspace: string;
             /** @description Its first message, sent at once. */
@@ -331,10 +395,18 @@ export interface components {
             previous?: string | null;
             results: components["schemas"]["Workspace"][];
         };
+        PatchedDraftRequest: {
+            /** @description A model's name. */
+            model?: string;
+            /** @enum {string} */
+            effort?: "off" | "low" | "medium" | "high" | "max";
+            text?: string;
+        };
         PatchedMeRequest: {
             name?: string;
             time_zone?: string;
             show_tokens?: boolean;
+            enter_steers?: boolean;
         };
         PatchedModelChangeRequest: {
             label?: string;
@@ -369,6 +441,8 @@ export interface components {
             title?: string;
             /** @enum {string} */
             permissions?: "read_only" | "ask" | "auto";
+            /** @description Whether every member of the workspace can read and send in it. */
+            open?: boolean;
         };
         PatchedWorkspaceRequest: {
             name?: string;
@@ -407,7 +481,21 @@ export interface components {
             /** @description It belongs to the local model. */
             readonly local: boolean;
         };
-        /** QueuedMessage */
+        /** Question */
+        Question: {
+            /** Question */
+            question: string;
+            /** Header */
+            header: string;
+            /** Options */
+            options: string[];
+            /** Multiple */
+            multiple: boolean;
+        };
+        /**
+         * QueuedMessage
+         * @description A row of Up next. `steerable` says that its author may steer with it now.
+         */
         QueuedMessage: {
             /**
              * Id
@@ -416,7 +504,20 @@ export interface components {
             id: string;
             /** Text */
             text: string;
+            /** Shortened */
+            shortened: boolean;
             author: components["schemas"]["Author"];
+            /** Model */
+            model: string;
+            effort: components["schemas"]["Effort"];
+            command: components["schemas"]["Command"] | null;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "waiting" | "steering" | "guidance";
+            /** Steerable */
+            steerable: boolean;
             /**
              * Created At
              * Format: date-time
@@ -435,6 +536,15 @@ export interface components {
             id: string;
             /** Run */
             run: string | null;
+        };
+        RerunRequest: {
+            /** @description A model's name. */
+            model?: string;
+            /** @enum {string} */
+            effort?: "off" | "low" | "medium" | "high" | "max";
+            text: string;
+            /** @description The message to replace: the `editable` one. */
+            entry: number;
         };
         /**
          * Retry
@@ -477,6 +587,13 @@ export interface components {
             workspace: string;
             /** Title */
             title: string;
+            /**
+             * Creator
+             * Format: uuid
+             */
+            creator: string;
+            /** Open */
+            open: boolean;
             run_status: components["schemas"]["RunStatus"] | null;
             /**
              * Created At
@@ -568,6 +685,13 @@ export interface components {
             workspace: string;
             /** Title */
             title: string;
+            /**
+             * Creator
+             * Format: uuid
+             */
+            creator: string;
+            /** Open */
+            open: boolean;
             run_status: components["schemas"]["RunStatus"] | null;
             /**
              * Created At
@@ -589,6 +713,10 @@ export interface components {
             run: components["schemas"]["ActiveRun"] | null;
             /** Queue */
             queue: components["schemas"]["QueuedMessage"][];
+            held: components["schemas"]["Held"] | null;
+            memory: components["schemas"]["Memory"];
+            /** Editable */
+            editable: number | null;
             /** Entries */
             entries: components["schemas"]["EntryState"][];
             /** Reset */
@@ -649,6 +777,13 @@ export interface components {
             workspace: string;
             /** Title */
             title: string;
+            /**
+             * Creator
+             * Format: uuid
+             */
+            creator: string;
+            /** Open */
+            open: boolean;
             run_status: components["schemas"]["RunStatus"] | null;
             /**
              * Created At
@@ -670,6 +805,10 @@ export interface components {
             run: components["schemas"]["ActiveRun"] | null;
             /** Queue */
             queue: components["schemas"]["QueuedMessage"][];
+            held: components["schemas"]["Held"] | null;
+            memory: components["schemas"]["Memory"];
+            /** Editable */
+            editable: number | null;
             /** Entries */
             entries: components["schemas"]["EntryState"][];
             /** Reset */
@@ -740,6 +879,13 @@ export interface components {
             workspace: string;
             /** Title */
             title: string;
+            /**
+             * Creator
+             * Format: uuid
+             */
+            creator: string;
+            /** Open */
+            open: boolean;
             run_status: components["schemas"]["RunStatus"] | null;
             /**
              * Created At
@@ -757,7 +903,23 @@ export interface components {
              */
             type: "row";
         };
-        Event: components["schemas"]["ChangeEvent"] | components["schemas"]["DeltaEvent"] | components["schemas"]["RowEvent"] | components["schemas"]["GoneEvent"];
+        /**
+         * RowGoneEvent
+         * @description Take this row off the sidebar. A `row` event follows for whoever still has it.
+         */
+        RowGoneEvent: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "row_gone";
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+        };
+        Event: components["schemas"]["ChangeEvent"] | components["schemas"]["DeltaEvent"] | components["schemas"]["RowEvent"] | components["schemas"]["RowGoneEvent"] | components["schemas"]["GoneEvent"];
     };
     responses: never;
     parameters: never;
