@@ -4,7 +4,7 @@ from typing import Any
 
 from drf_spectacular import openapi
 from drf_spectacular.extensions import OpenApiSerializerExtension
-from drf_spectacular.plumbing import ResolvedComponent
+from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent
 from typing_extensions import is_typeddict
 
 from conversations.events import Event
@@ -30,12 +30,15 @@ class TypedDictExtension(OpenApiSerializerExtension):
     def get_name(self, auto_schema: Any, direction: Any) -> str:
         return str(self.target.__name__)
 
+    def get_identity(self, auto_schema: Any, direction: Any) -> str:
+        return self.get_name(auto_schema, direction)  # It may also be known as a part of another.
+
     def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
         schema = _json_schema(self.target)
         for name, part in schema.pop("$defs", {}).items():
-            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name)
-            if name not in {key[0] for key in auto_schema.registry._components}:
-                auto_schema.registry.register(component)
+            identity = ComponentIdentity(name)
+            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, part, identity)
+            auto_schema.registry.register_on_missing(component)
         return schema
 
 
