@@ -4,7 +4,7 @@ from typing import Any
 
 from drf_spectacular import openapi
 from drf_spectacular.extensions import OpenApiSerializerExtension
-from drf_spectacular.plumbing import ComponentIdentity, ResolvedComponent
+from drf_spectacular.plumbing import ResolvedComponent
 from typing_extensions import is_typeddict
 
 from conversations.events import Event
@@ -36,8 +36,7 @@ class TypedDictExtension(OpenApiSerializerExtension):
     def map_serializer(self, auto_schema: Any, direction: Any) -> dict[str, Any]:
         schema = _json_schema(self.target)
         for name, part in schema.pop("$defs", {}).items():
-            identity = ComponentIdentity(name)
-            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, part, identity)
+            component = ResolvedComponent(name, ResolvedComponent.SCHEMA, part, name)
             auto_schema.registry.register_on_missing(component)
         return schema
 
