@@ -1,41 +1,55 @@
-/** A conversation's title, renamed in place, and its menu. */
+/** A conversation's title, renamed in place, its Share button and its menu. */
 
-import { Ellipsis, Pencil, RotateCw } from "lucide-preact";
+import { Ellipsis, Pencil, RotateCw, Share, Users } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { rename, restartSandbox } from "../conversation/commands";
 import type { Conversation } from "../conversation/conversation";
 import { TopBar } from "../sidebar/TopBar";
+import { Button } from "../ui/Button";
 import { isKey } from "../ui/keys";
 import { Menu, MenuItem } from "../ui/Menu";
 import { focusComposer } from "./Composer";
+import { ForkDialog } from "./ForkDialog";
+import { endHeaderAction, headerAction, openShare, startRename } from "./headerActions";
+import { ShareDialog } from "./ShareDialog";
 
 export function Header({ conversation }: { conversation: Conversation }) {
-  const [renaming, setRenaming] = useState(false);
+  useLayoutEffect(() => endHeaderAction, []);
   const head = conversation.head.value;
   if (!head) return <TopBar title="" />;
 
   const finish = (title: string) => {
-    setRenaming(false);
+    endHeaderAction();
     if (title) rename(conversation, title);
   };
   const label = "Conversation menu";
   return (
     <TopBar title={head.title}>
-      {renaming ? (
+      {headerAction.value === "rename" ? (
         <TitleField title={head.title} onDone={finish} />
       ) : (
         <h1 class="title">
-          <button type="button" class="truncate" title="Rename" onClick={() => setRenaming(true)}>
+          <button type="button" class="truncate" title="Rename" onClick={startRename}>
             {head.title || "Untitled"}
           </button>
         </h1>
       )}
+      <Button
+        small
+        variant="ghost"
+        class="share-button"
+        icon={head.open ? Users : Share}
+        aria-haspopup="dialog"
+        onClick={openShare}
+      >
+        {head.open ? "Shared" : "Share"}
+      </Button>
       <Menu
         label={label}
         placement="bottom-end"
         trigger={{ class: "icon header-menu", icon: Ellipsis, "aria-label": label }}
       >
-        <MenuItem icon={Pencil} onSelect={() => setRenaming(true)}>
+        <MenuItem icon={Pencil} onSelect={startRename}>
           Rename
         </MenuItem>
         <MenuItem
@@ -46,6 +60,8 @@ export function Header({ conversation }: { conversation: Conversation }) {
           Restart sandbox
         </MenuItem>
       </Menu>
+      {headerAction.value === "share" && <ShareDialog conversation={conversation} />}
+      <ForkDialog />
     </TopBar>
   );
 }

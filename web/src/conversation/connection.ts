@@ -61,7 +61,8 @@ function catchUp(): void {
 function received(event: ServerEvent): void {
   if (event.type === "row" || event.type === "change") putRow(event);
   if (event.type === "gone") dropRow(event.conversation);
-  if (!followed || event.type === "row") return;
+  if (event.type === "row_gone") dropRow(event.id);
+  if (!followed || event.type === "row" || event.type === "row_gone") return;
   if ((event.type === "change" ? event.id : event.conversation) !== followed.id.value) return;
   if (event.type === "gone") followed.gone.value = true;
   else if (event.type === "change") followed.apply(event);

@@ -13,7 +13,7 @@ const lastWorkspace = remembered<string>("workspace", "");
 
 const findWorkspace = (id?: string | null) => workspaces.value.find((each) => each.id === id);
 
-function visit(id: string): Conversation {
+export function visit(id: string): Conversation {
   const conversation = visited.get(id) ?? new Conversation(null);
   conversation.id.value = id;
   visited.delete(id); // A map keeps the order of insertion, so the stalest comes first.

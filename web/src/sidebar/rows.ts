@@ -77,9 +77,11 @@ export async function loadMoreRows(): Promise<void> {
   morePath.value = nextPath(page);
 }
 
-export function putRow({ id, workspace, title, run_status, created_at, active_at }: Row): void {
+/** Copies only a row's own fields, since it may be given a whole snapshot. */
+export function putRow(given: Row): void {
+  const { id, workspace, title, creator, open, run_status, created_at, active_at } = given;
   if (workspace !== workspaceId.value) return;
-  const row = { id, workspace, title, run_status, created_at, active_at };
+  const row = { id, workspace, title, creator, open, run_status, created_at, active_at };
   hints?.push(row);
   if (rows.value) rows.value = distinct([...rows.value, row]);
 }

@@ -1,0 +1,68 @@
+/** Says who can see a conversation, and lets its creator change that. */
+
+import { Lock, Users } from "lucide-preact";
+import { api } from "../api/client";
+import { expectChange } from "../conversation/connection";
+import type { Conversation } from "../conversation/conversation";
+import { workspace } from "../conversation/open";
+import { me } from "../session";
+import { Button } from "../ui/Button";
+import { CopyButton } from "../ui/CopyButton";
+import { Dialog } from "../ui/Dialog";
+import { optimistically } from "../ui/optimistic";
+import { endHeaderAction } from "./headerActions";
+import "./share.css";
+
+const PRIVATE =
+  "Only you can open it. If you open it to the workspace, every member will see all of its " +
+  "history and files, and can send messages and answer the agent.";
+const OPEN =
+  "Every member sees all of its history and files, and can send messages and answer the agent.";
+
+async function setOpen({ head }: Conversation, open: boolean): Promise<void> {
+  if (!head.value) return;
+  const path = `conversations/${head.value.id}/`;
+  await optimistically(head, { ...head.value, open }, () => api.patch(path, { open }));
+  expectChange();
+}
+
+export function ShareDialog({ conversation }: { conversation: Conversation }) {
+  const head = conversation.head.value;
+  if (!head) return null;
+  const { open } = head;
+  const mine = head.creator === me.value?.id;
+  const link = `${location.origin}/c/${head.id}`;
+  const actions = (
+    <>
+      <Button variant="ghost" onClick={(event) => event.currentTarget.closest("dialog")?.close()}>
+        Close
+      </Button>
+      {mine && (
+        <Button
+          variant={open ? "secondary" : "primary"}
+          onClick={() => setOpen(conversation, !open)}
+        >
+          {open ? "Make private" : "Open to workspace"}
+        </Button>
+      )}
+    </>
+  );
+  return (
+    <Dialog title="Share this conversation" onClose={endHeaderAction} actions={actions}>
+      <div class="share-state" role="status">
+        <span class="fold-icon">{open ? <Users /> : <Lock />}</span>
+        <h3>{open ? `Open to ${workspace.value?.name}` : "Private"}</h3>
+        <p class="muted">
+          {open ? OPEN : PRIVATE}
+          {!mine && " Only its creator can make it private."}
+        </p>
+      </div>
+      {open && (
+        <div class="share-link">
+          <span class="truncate">{link}</span>
+          <CopyButton text={link} label="Copy link" />
+        </div>
+      )}
+    </Dialog>
+  );
+}
