@@ -8,7 +8,7 @@ from pathlib import Path
 from cubeplex.launcher import ROOT
 
 OURS, SQLITE_PEER, POSTGRES_PEER = "cubeplex", "openwebui-sqlite", "openwebui-postgres"
-SCENARIOS = ("memory", "first-token", "burst", "open", "list", "search")
+SCENARIOS = ("memory", "first-token", "burst", "open", "depth", "list", "search")
 SIZES = {
     "samples": "samples in each sequential measurement",
     "history": "messages in the long chat of first-token",

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from benchmarks.corpus import QUERIES, Corpus, planted
 from benchmarks.drivers import Chat, Driver, Http, UnsupportedError
+from benchmarks.drivers.cubeplex import CubePlex
 from benchmarks.figures import Figures, Results, cpu_seconds, memory, spread
 from benchmarks.options import SCENARIOS, Options
 from benchmarks.servers import Server
@@ -17,6 +18,7 @@ from benchmarks.turns import audit, first_tokens, talk
 
 WARM_UP = 2  # Samples taken and dropped before each sequential measurement.
 SHORT_REPLY = 5
+DEPTHS, IN_VIEW = (200, 20_000), 150  # Entries. A turn is two messages, and three entries.
 T = TypeVar("T")
 
 
@@ -106,6 +108,24 @@ class Bench:
         user, chat = await self._stored_chat("chat to open", size)
         figures, count = await self._timed(partial(user.open, chat))
         self.report(f"open, {size} messages", figures | {"messages_loaded": count})
+
+    async def depth(self) -> None:
+        """Compare a short and a very long conversation of which the model sees as much."""
+        [user] = await self._signed_in([0])
+        if not isinstance(user, CubePlex):
+            raise UnsupportedError("it compares CubePlex with itself")
+        for entries in DEPTHS:
+            _, chat = await self._stored_chat(f"{entries} entries", entries // 3 * 2)
+            await user.summarise(chat, keep=IN_VIEW)
+            figures, _ = await self._timed(partial(user.open, chat))
+            turns, sends = [], []
+            for _ in range(WARM_UP + self.options.samples):
+                turns.append(await self._talk(user, chat, tokens=SHORT_REPLY))
+                sends.append(user.acknowledged - turns[-1].started)
+                await asyncio.sleep(0.1)
+            figures = {"open_p50_ms": figures["time_p50_ms"]} | spread("send", sends[WARM_UP:], 50)
+            figures |= first_tokens(turns[WARM_UP:]) | await audit(self.mock, turns[WARM_UP:])
+            self.report(f"depth, {entries} entries", figures)
 
     async def list(self) -> None:
         figures, titles = await self._timed((await self._owner()).list_chats)

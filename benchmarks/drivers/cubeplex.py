@@ -54,8 +54,12 @@ class CubePlex(Http):
         ids = await _seed(self._server, "store_chats", email=email, histories=histories)
         return [Chat(chat_id) for chat_id in ids]
 
+    async def summarise(self, chat: Chat, *, keep: int) -> None:
+        await _seed(self._server, "store_summary", conversation_id=chat.id, keep=keep)
+
     async def send(self, chat: Chat, text: str) -> AsyncIterator[str]:
         run = await self._post_message(chat, {"text": text, "model": MODEL})
+        self.acknowledged = time.monotonic()
         chat.last_message, held, asked_at = None, 0, 0.0
         while True:
             event = await self._next_event()

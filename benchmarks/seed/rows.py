@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.contrib.auth.hashers import make_password
 from django.db import connection, models
@@ -13,7 +13,9 @@ from agents.models import Prompt
 from agents.prompt import stored_prompt
 from agents.traces import wire_form
 from benchmarks.model import MODEL
-from conversations.details import Details, add_tokens
+from conversations import memory
+from conversations.changes import changing
+from conversations.details import Details, Memory, add_tokens
 from conversations.models import Conversation, Entry, Run
 from conversations.statuses import EntryKind, EntryStatus, RunStatus
 from providers.estimate import estimate
@@ -69,6 +71,15 @@ def store_chats(*, email: str, histories: dict[str, list[str]]) -> list[str]:
     return ids
 
 
+def store_summary(*, conversation_id: str, keep: int) -> None:
+    """Leave a summary and the last `keep` entries in the model's view."""
+    with changing(UUID(conversation_id)) as change:
+        first = change.conversation.length - keep + 1
+        blocks = [{"type": "text", "text": "What came before."}]
+        details = Details(kept_from=first, until=first)
+        memory.measure(change, change.add(EntryKind.SUMMARY, blocks=blocks, details=details))
+
+
 def _model_call(prompt: Prompt) -> Details:
     """Return the details that every stored reply shares."""
     endpoint = endpoints(MODEL)[0]
@@ -119,10 +130,13 @@ def _turn(
         )
 
     yield run
+    conversation.editable = conversation.length + 1
     note = Details(note=f"{user.name}, {at:%a %Y-%m-%d %H:%M %Z}")
     yield entry(EntryKind.MESSAGE, note, said, author_id=user.pk, message_id=uuid4())
     reply = call | Details(view=conversation.seq, usage=usage)
     yield entry(EntryKind.REPLY, reply, replied, settled_at=at)
+    tokens = usage["input"] + usage["output"]
+    conversation.memory = Memory(tokens=tokens, entry=conversation.length, summarised=False)
     outcome = Details(model=MODEL, interruptions=0, usage=usage)
     yield entry(EntryKind.OUTCOME, outcome, status=EntryStatus.COMPLETED)
     yield Usage(

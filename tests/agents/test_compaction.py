@@ -67,7 +67,10 @@ def test_200_tool_calls_finish_with_the_request_kept_and_a_steer_obeyed_once(per
         if (step := next(steps)) > 200:
             return "All done."
         command = f"echo step-{step}; yes 'some plain words' | head -n 100"
-        return {"calls": [call("bash", command=command)], "gate": "steer" if step == 3 else ""}
+        return {
+            "calls": [call("bash", command=command)],
+            **({"gate": "steer"} if step == 3 else {}),
+        }
 
     scripted.respond = work
     conversation = person.start(permissions="auto")
@@ -82,11 +85,9 @@ def test_200_tool_calls_finish_with_the_request_kept_and_a_steer_obeyed_once(per
     for step, each in enumerate(scripted.turn_requests):
         sent = json.dumps(each.body, ensure_ascii=False)
         assert sent.count(request) == 1
-        assert (
-            step == 0
-            or f"step-{step}\\n" in each.body["messages"][-1]["content"].replace("\n", "\\n")
-            or step == 3
-        )
+        results = [m["content"] for m in each.body["messages"] if m["role"] == "tool"]
+        assert step == 0 or results[-1].startswith(f"step-{step}\n")
+    assert "old-steer" in str(scripted.turn_requests[3].body)
     assert "old-steer" not in last_sent(scripted)
 
 
@@ -119,7 +120,7 @@ def test_history_larger_than_the_new_models_window_is_summarised_in_parts(person
     ],
 )
 def test_a_providers_overflow_leads_to_a_summary(person, scripted, name, kind):
-    served_model(scripted, name, kind, window=40_000)  # More than it really holds.
+    served_model(scripted, name, kind, window=22_000)  # More than it really holds.
     conversation = person.start()
     for number in range(7):
         steps = script({"think": "Hm.", "text": "Noted."})
@@ -166,9 +167,9 @@ def test_chinese_is_measured_by_the_provider_and_estimated_high(person, scripted
     run = person.talk(conversation, "你好世界" * 1000)
     usage = run["usage"]
     assert person.state(conversation)["memory"]["tokens"] == usage["input"] + usage["output"]
-    person.talk(conversation, "再见世界" * 2400)  # Characters ÷ 4 would call this a quarter full.
-    assert person.entries(conversation, "summary") == []  # Too little is old for a summary to help.
-    person.talk(conversation, "再见世界" * 2400)
+    person.talk(conversation, "再见世界" * 1000)
+    assert not summary_requests(scripted)
+    person.talk(conversation, "再见世界" * 1500)  # By characters ÷ 4 the window is a third full.
     assert person.entries(conversation, "summary")
 
 

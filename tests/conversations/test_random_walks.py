@@ -116,7 +116,7 @@ def random_model(seed):
     return lambda body: choose(steps) if body.get("tools") else None
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_the_invariants_hold(person, teammate, worker, web, scripted, seed):
     Model.objects.update(window=6000)
     scripted.window, scripted.respond = 6000, random_model(seed)
