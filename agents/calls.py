@@ -1,7 +1,7 @@
 """The step that runs a batch of tool calls. Each is recorded as started before it starts."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
@@ -31,6 +31,7 @@ class Batch:
     entries: list[Entry]
     offered: list[str]
     permissions: str
+    sandbox: Sandbox
 
 
 class Ending(NamedTuple):
@@ -47,7 +48,7 @@ def room_for_each(calls: int, window: int) -> int:
 
 async def advance(lease: Lease, batch: Batch) -> bool:
     """Review the batch, or else run its next calls. Return whether the run goes on."""
-    sandbox = Sandbox(str(lease.conversation_id))
+    sandbox = batch.sandbox
     calls, invalid = [], []
     for entry in batch.entries:
         try:
@@ -68,7 +69,7 @@ async def advance(lease: Lease, batch: Batch) -> bool:
     return True
 
 
-async def stop(entry: Entry) -> Ending:
+async def stop(entry: Entry, sandbox: Sandbox) -> Ending:
     """End a call that was recorded as started."""
     tool = TOOLS.get(entry.blocks[0]["name"])
     if tool is None or tool.stop is None:
@@ -76,7 +77,7 @@ async def stop(entry: Entry) -> Ending:
         return Ending(entry, EntryStatus.STOPPED if harmless else EntryStatus.UNKNOWN, "")
     try:
         async with asyncio.timeout(STOP_PATIENCE):
-            ending = await _ending(entry, tool.stop(_call(entry)))
+            ending = await _ending(_call(entry, sandbox), tool.stop)
     except TimeoutError:
         return Ending(entry, EntryStatus.UNKNOWN, "The sandbox did not confirm the stop.")
     if ending.status == EntryStatus.FAILED:
@@ -94,21 +95,22 @@ async def _run(lease: Lease, sandbox: Sandbox, calls: list[Parsed]) -> list[Endi
         await database(_record_start, lease, fresh, boot)
     work = [(call.entry, call.tool.run, call.arguments) for call in calls if call.tool.run]
     return await asyncio.gather(
-        *(_ending(entry, run(_call(entry), arguments)) for entry, run, arguments in work)
+        *(_ending(_call(entry, sandbox), run, arguments) for entry, run, arguments in work)
     )
 
 
-async def _ending(entry: Entry, work: Awaitable[Result]) -> Ending:
+async def _ending(call: Call, work: Callable[..., Awaitable[Result]], *arguments: object) -> Ending:
     try:
-        result = await work
+        result = await work(call, *arguments)
     except (SandboxRestartedError, SandboxUnavailableError) as error:
-        return Ending(entry, EntryStatus.UNKNOWN, str(error))
-    return Ending(entry, EntryStatus.FAILED if result.failed else EntryStatus.DONE, result.text)
+        return Ending(call.entry, EntryStatus.UNKNOWN, str(error))
+    status = EntryStatus.FAILED if result.failed else EntryStatus.DONE
+    return Ending(call.entry, status, call.sandbox.redact(result.text))
 
 
-def _call(entry: Entry) -> Call:
-    sandbox, details = Sandbox(str(entry.conversation_id)), entry.details
-    return Call(f"{entry.run_id}-{entry.number}", sandbox, details["boot"], details["room"])
+def _call(entry: Entry, sandbox: Sandbox) -> Call:
+    details = entry.details
+    return Call(f"{entry.run_id}-{entry.number}", sandbox, details["boot"], details["room"], entry)
 
 
 def _record_start(lease: Lease, entries: list[Entry], boot: str) -> None:

@@ -18,6 +18,7 @@ from core.api import INTERNAL
 from core.background import Background
 from core.database import OUTAGES, database
 from core.text import storable
+from sandboxes.client import Sandbox
 
 logger = logging.getLogger(__name__)
 
@@ -53,10 +54,8 @@ class Loop:
             logger.exception("Run %s failed", self.lease.run_id)
             end = End(failure(INTERNAL.code, INTERNAL.message, storable(repr(bug))[:2000]))
         with suppress(LeaseLostError):
-            started = await database(self._started_calls)
-            await database(
-                self._wind_up, await asyncio.gather(*map(calls.stop, started)), end.error
-            )
+            stops = [calls.stop(*call) for call in await database(self._started_calls)]
+            await database(self._wind_up, await asyncio.gather(*stops), end.error)
 
     async def _take_steps(self) -> End | None:
         """Return None if a step ended or parked the run, or else how it must be wound up."""
@@ -81,9 +80,10 @@ class Loop:
             answer = await replies.ask(call, stream)
         return await database(replies.finish, self.lease, call, answer)
 
-    def _started_calls(self) -> list[Entry]:
-        with holding(self.lease, stopping=True) as (_, run):
-            return list(run.entries.filter(status=EntryStatus.RUNNING))
+    def _started_calls(self) -> list[tuple[Entry, Sandbox]]:
+        with holding(self.lease, stopping=True) as (change, run):
+            started = run.entries.filter(status=EntryStatus.RUNNING)
+            return [(entry, change.conversation.sandbox) for entry in started]
 
     def _wind_up(self, endings: list[Ending], error: Failure | None) -> None:
         with holding(self.lease, stopping=True) as (change, run):

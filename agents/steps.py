@@ -72,7 +72,9 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
         prompt, unfinished = stored_prompt(permissions=permissions, sandbox=sandbox), []
         change.update(run, prompt=prompt.pk)
     if calls := [entry for entry in unfinished if entry.kind == EntryKind.TOOL]:
-        return Batch(calls, [tool.name for tool in prompt.specs], permissions)
+        return Batch(
+            calls, [tool.name for tool in prompt.specs], permissions, change.conversation.sandbox
+        )
     if run.steps >= MAX_STEPS:
         return End(STEP_LIMIT)
     if (seconds := retries.seconds_until_retry(run)) > 0:

@@ -20,12 +20,15 @@ from conversations.statuses import (
 )
 from providers.exchange import text_of
 from providers.models import Effort
-from workspaces.models import Permissions, User, Workspace
+from sandboxes.client import Sandbox
+from sandboxes.opening import sandbox_for
+from workspaces.models import Permissions, Project, User, Workspace
 
 
 class Conversation(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     workspace = models.ForeignKey(Workspace, models.PROTECT)
+    project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="conversations")
     creator = models.ForeignKey(User, models.PROTECT, db_index=False)
     title = models.CharField(max_length=200, blank=True)
     titled = models.BooleanField(default=False, help_text="A person or the model chose the title.")
@@ -53,6 +56,11 @@ class Conversation(models.Model):
 
     def __str__(self) -> str:
         return self.title or "Untitled"
+
+    @property
+    def sandbox(self) -> Sandbox:
+        """Its project's, or else its own. Reading this may query the database."""
+        return sandbox_for(self.project_id or self.pk, self.workspace, self.project)
 
     @property
     def effective_permissions(self) -> str:

@@ -100,6 +100,7 @@ class Row(TypedDict):
 
     id: UUID
     workspace: UUID
+    project: UUID | None
     title: str
     creator: UUID
     open: bool

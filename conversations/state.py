@@ -94,6 +94,7 @@ def row(conversation: Conversation, run_status: str | None) -> Row:
     return {
         "id": conversation.pk,
         "workspace": conversation.workspace_id,
+        "project": conversation.project_id,
         "title": conversation.title,
         "creator": conversation.creator_id,
         "open": conversation.open,

@@ -13,7 +13,6 @@ from conversations.shapes import State
 from conversations.statuses import EntryKind, EntryStatus
 from conversations.up_next import own_row
 from core.errors import RefusalError
-from sandboxes.client import Sandbox
 from workspaces.models import User
 
 # The copies belong to no run, so that a run's trace and the fork never share a row.
@@ -46,6 +45,7 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
         raise RefusalError("commands_running", sentence, status=409)
     fork = Conversation(
         workspace=source.workspace,
+        project=source.project,
         creator=user,
         title="" if draft else f"{source.title[:193]} (fork)".strip(),
         titled=not draft,
@@ -61,7 +61,8 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
         change.edit(editable=_editable(fork))
         if draft:
             accept(change, user, draft)
-        async_to_sync(Sandbox(str(fork.pk)).copy_from)(Sandbox(str(source.pk)))
+        if source.project is None:  # A project's conversations share its files.
+            async_to_sync(fork.sandbox.copy_from)(source.sandbox)
     return state.snapshot(fork)
 
 

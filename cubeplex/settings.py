@@ -28,6 +28,7 @@ SESSION_COOKIE_NAME = f"cubeplex_{home.installation()}"
 INSTALLED_APPS = [
     "cubeplex",
     "agents",
+    "artifacts",
     "conversations",
     "sandboxes",
     "providers",
@@ -123,6 +124,8 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
+
+MEDIA_ROOT = home.HOME / "files"  # Behind Django's storage API; never served as it is.
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("app", ROOT / "web" / "dist")]

@@ -3,8 +3,9 @@
 import asyncio
 import hashlib
 import time
+from collections.abc import Mapping
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, cast
 from uuid import UUID
 
@@ -25,6 +26,7 @@ from sandboxes.supervisor.protocol import (
 HOST_SOCKET = home.SOCKETS / "sandboxd.sock"
 PATIENCE_SECONDS = 15.0
 REPLY_SECONDS = 60
+SHORTEST_SECRET = 6  # Hiding "1" or "true" would garble all output.
 COPY_SECONDS = 3  # The caller holds a database lock.
 WAKE_SECONDS = 600  # The first wake may have to download the toolbox.
 NO_HOST = "The sandbox host is not answering. Check that CubePlex is running, then try again."
@@ -50,6 +52,8 @@ class Sandbox:
     """
 
     key: str
+    folder: str = ""  # A folder of the server that is its /workspace, in place of its own.
+    variables: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         UUID(self.key)
@@ -70,6 +74,7 @@ class Sandbox:
     async def run(self, id: str, boot: str, command: str, *, timeout: float, room: int) -> Finished:
         """Run a bash command. Cancelling this leaves the command running."""
         fields = {"command": command, "timeout": timeout, "room": room, **_once(id, boot)}
+        fields["variables"] = self.variables
         return cast(Finished, await self._ask("run", timeout + REPLY_SECONDS, **fields))
 
     async def stop(self, id: str, boot: str, *, room: int) -> Finished | None:
@@ -99,8 +104,15 @@ class Sandbox:
         found = await self._ask("search", path=path, glob=glob, pattern=pattern, room=room)
         return cast(Found, found)
 
+    def redact(self, text: str) -> str:
+        """Keep the values of secret variables out of what is stored and shown to a model."""
+        for name, value in sorted(self.variables.items(), key=lambda pair: -len(pair[1])):
+            if len(value) >= SHORTEST_SECRET:
+                text = text.replace(value, f"[secret {name}]")
+        return text
+
     async def _ask(self, op: str, wait: float = REPLY_SECONDS, /, **fields: Any) -> Any:
-        request = encode({"op": op, "key": self.key, **fields})
+        request = encode({"op": op, "key": self.key, "folder": self.folder, **fields})
         if len(request) > MAX_MESSAGE_BYTES:
             raise RefusedError("That is too much text for one call. Send it in parts.")
         deadline = time.monotonic() + PATIENCE_SECONDS

@@ -25,9 +25,10 @@ END_SECONDS = 5
 class Instance:
     """One sandbox's folder. Only `workspace` and `home` in it can be written from inside."""
 
-    def __init__(self, key: str) -> None:
+    def __init__(self, key: str, linked: str = "") -> None:
         self.key = str(UUID(key))
         self.folder = ROOT / self.key
+        self.workspace = Path(linked) if linked else self.folder / "workspace"
         self._logs = self.folder / "logs"
         self._info = self.folder / "pid.json"
         self._stderr = self.folder / "stderr"
@@ -48,11 +49,8 @@ class Instance:
 
     def start(self, toolbox: Path, *, idle_seconds: float) -> subprocess.Popen[bytes]:
         """Start the sandbox. It can be connected to at once, as its socket is bound here."""
-        writable = {
-            protocol.WORKSPACE: self.folder / "workspace",
-            protocol.HOME: self.folder / "home",
-        }
-        self.make_folders(*writable.values())
+        writable = {protocol.WORKSPACE: self.workspace, protocol.HOME: self.folder / "home"}
+        self.make_folders(self.folder / "workspace", self.folder / "home")  # Never a linked one.
         readable = {
             str(toolbox): toolbox,
             "/opt/cubeplex/sandboxes/supervisor": SUPERVISOR,

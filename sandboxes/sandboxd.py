@@ -67,7 +67,7 @@ class Host:
     async def _answer(self, request: Message, line: bytes) -> Message:
         if request["op"] == "problem":
             return {"value": await self._problem()}
-        instance = Instance(request["key"])
+        instance = Instance(request["key"], request.get("folder", ""))
         if request["op"] == "pause":
             await asyncio.to_thread(instance.end)
             return {"value": None}

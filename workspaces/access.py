@@ -2,12 +2,12 @@
 
 from typing import cast
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from workspaces.models import Member, User, Workspace
+from workspaces.models import Member, Project, User, Workspace
 
 MANAGERS = (Member.Role.OWNER, Member.Role.ADMIN)
 
@@ -21,6 +21,12 @@ def workspaces_of(user: User) -> QuerySet[Workspace]:
     """Return the person's workspaces, oldest first, each with their `role` in it."""
     theirs = Workspace.objects.filter(members__user=user).annotate(role=F("members__role"))
     return theirs.order_by("created_at")
+
+
+def projects_of(user: User) -> QuerySet[Project]:
+    """Return the projects that the person can open, and so whose sandboxes they see."""
+    theirs = Project.objects.filter(Q(creator=user) | Q(open=True), workspace__members__user=user)
+    return theirs.select_related("workspace", "folder")
 
 
 def manages(user: User, workspace: Workspace) -> bool:

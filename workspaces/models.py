@@ -1,10 +1,13 @@
-"""People, their workspaces, and the tokens that programs act through."""
+"""People, their workspaces and projects, and the tokens that programs act through."""
 
 from uuid import uuid4
 
+import orjson
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models.functions import Lower
+
+from core.encryption import EncryptedTextField
 
 
 class Permissions(models.TextChoices):
@@ -86,6 +89,63 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.workspace}"
+
+
+class ServerFolder(models.Model):
+    """A folder on the server that a site admin lets one workspace link a project to."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="folders")
+    path = models.CharField(max_length=1000, unique=True)
+
+    def __str__(self) -> str:
+        return self.path
+
+
+class Project(models.Model):
+    """A folder of files with instructions. Its conversations share its sandbox."""
+
+    class Status(models.TextChoices):
+        PREPARING = "preparing"
+        READY = "ready"
+        FAILED = "failed"
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    workspace = models.ForeignKey(Workspace, models.PROTECT, related_name="projects")
+    creator = models.ForeignKey(User, models.PROTECT)
+    name = models.CharField(max_length=100)
+    open = models.BooleanField(default=False, help_text="To every member of the workspace.")
+    opens_conversations = models.BooleanField(default=False, help_text="New ones start open.")
+    instructions = models.TextField(blank=True)
+    setup_script = models.TextField(blank=True)
+    secrets = EncryptedTextField(blank=True, help_text="Its variables, as JSON.")
+    git_url = models.CharField(max_length=1000, blank=True)
+    git_token = EncryptedTextField(blank=True)
+    folder = models.OneToOneField(ServerFolder, models.PROTECT, null=True, blank=True)
+    status = models.CharField(choices=Status, default=Status.READY)
+    preparation = models.UUIDField(default=uuid4, help_text="Names the latest clone and set-up.")
+    cloned = models.BooleanField(default=False)
+    boot = models.CharField(blank=True, help_text="The sandbox's, when the set-up script began.")
+    log = models.TextField(blank=True, help_text="What the clone or the set-up script said.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                name="one_source", condition=models.Q(git_url="") | models.Q(folder=None)
+            ),
+            models.CheckConstraint(
+                name="open_conversations_in_open_projects",
+                condition=models.Q(open=True) | models.Q(opens_conversations=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def variables(self) -> dict[str, str]:
+        return dict(orjson.loads(self.secrets or "{}"))
 
 
 class Token(models.Model):

@@ -30,7 +30,7 @@ class Arguments(ToolArguments):
 
 @fitted
 async def run(call: Call, arguments: Arguments) -> Result:
-    text = await database(_read, UUID(call.conversation), arguments, room(call))
+    text = await database(_read, call.entry.conversation_id, arguments, room(call))
     return Result(text or "No entry matches.")
 
 

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel
 
 from conversations.details import Question
+from conversations.models import Entry
 from providers.exchange import Result, ToolSpec
 from sandboxes.client import Sandbox
 
@@ -22,10 +23,7 @@ class Call:
     sandbox: Sandbox
     boot: str  # The sandbox's boot id when the call was recorded as started.
     max_characters: int  # How much of a result the model's window has room for.
-
-    @property
-    def conversation(self) -> str:
-        return self.sandbox.key
+    entry: Entry  # The call's own, which leads to its run and its conversation.
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,6 @@ from conversations.shapes import EntryState, Row, State
 from conversations.visibility import find_visible, visible_to
 from core.api import parse
 from providers.models import Effort
-from sandboxes.client import Sandbox
 from workspaces.access import person, workspaces_of
 from workspaces.idempotency import idempotent
 from workspaces.models import Permissions
@@ -176,5 +175,5 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
     @action(detail=True, methods=["post"], url_path="sandbox/restart")
     def restart_sandbox(self, request: Request, pk: UUID) -> Response:
         """End every process in the conversation's sandbox. Its files stay."""
-        async_to_sync(Sandbox(str(self.get_object().pk)).restart)()
+        async_to_sync(self.get_object().sandbox.restart)()
         return Response(status=204)

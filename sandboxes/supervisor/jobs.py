@@ -76,7 +76,8 @@ class Command(Job):
 
     def __init__(self, selector: selectors.BaseSelector, request: Message, *, log: int) -> None:
         super().__init__(selector, request["timeout"])
-        self._keeper = processes.Child(partial(keeper.keep, request["command"]), pipes=2)
+        keep = partial(keeper.keep, request["command"], request["variables"])
+        self._keeper = processes.Child(keep, pipes=2)
         output, status = self._keeper.pipes
         self._output = Output(request["id"], os.dup(log))
         self._drain = self._watch(output, self._output.add)

@@ -31,7 +31,7 @@ ENVIRONMENT = {
 }
 
 
-def keep(command: str, output: int, status: int) -> None:
+def keep(command: str, variables: dict[str, str], output: int, status: int) -> None:
     """Run the command, write its exit code to `status`, and return when it has no process left."""
     processes.adopt_orphans()
     signal.pthread_sigmask(signal.SIG_BLOCK, SIGNALS)  # `pkill python` is not meant for us.
@@ -40,7 +40,7 @@ def keep(command: str, output: int, status: int) -> None:
         shell = os.posix_spawn(
             "/bin/bash",
             ["bash", "-c", "--", command],
-            ENVIRONMENT,
+            ENVIRONMENT | variables,
             file_actions=[(os.POSIX_SPAWN_DUP2, output, 1), (os.POSIX_SPAWN_DUP2, output, 2)],
             setpgroup=0,
             setsigmask=(),

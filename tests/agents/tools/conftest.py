@@ -5,6 +5,7 @@ import pytest
 
 from agents.tools import TOOLS
 from agents.tools.tool import Call
+from conversations.models import Entry
 from tests.sandboxes.shell import workspace
 
 
@@ -16,7 +17,7 @@ class Agent:
         self.folder = workspace(sandbox)
 
     def call(self, max_characters=10_000):
-        return Call(str(uuid.uuid4()), self.sandbox, self.boot, max_characters)
+        return Call(str(uuid.uuid4()), self.sandbox, self.boot, max_characters, Entry())
 
     async def use(self, name, call=None, **arguments):
         return await TOOLS[name].run(call or self.call(), self._parse(name, arguments))

@@ -585,6 +585,8 @@ export interface components {
              * Format: uuid
              */
             workspace: string;
+            /** Project */
+            project: string | null;
             /** Title */
             title: string;
             /**
@@ -683,6 +685,8 @@ export interface components {
              * Format: uuid
              */
             workspace: string;
+            /** Project */
+            project: string | null;
             /** Title */
             title: string;
             /**
@@ -775,6 +779,8 @@ export interface components {
              * Format: uuid
              */
             workspace: string;
+            /** Project */
+            project: string | null;
             /** Title */
             title: string;
             /**
@@ -877,6 +883,8 @@ export interface components {
              * Format: uuid
              */
             workspace: string;
+            /** Project */
+            project: string | null;
             /** Title */
             title: string;
             /**

@@ -1,0 +1,1 @@
+"""Files that people bring and that the agent makes: reading, keeping and serving them."""
