@@ -19,7 +19,7 @@ def test_each_call_has_its_own_card_and_a_denied_one_never_runs(tab, scripted):
     tab.send(script({"calls": calls}, "Finished."))
     write, command = (tab.page.locator(".approval", has_text=text) for text in ("a.txt", "expr"))
     expect(write.locator(".added")).to_have_text("+a line")
-    expect(tab.sidebar.locator("[aria-current]").get_by_label("Waiting for you")).to_be_visible()
+    expect(tab.sidebar.locator("[aria-current]").get_by_text("Your turn")).to_be_visible()
 
     write.get_by_role("button", name="Deny").click()
     tab.page.keyboard.type("Not that file")

@@ -62,6 +62,8 @@ function received(event: ServerEvent): void {
   if (event.type === "row" || event.type === "change") putRow(event);
   if (event.type === "gone") dropRow(event.conversation);
   if (event.type === "row_gone") dropRow(event.id);
+  // Its row is back, so it has been opened to the workspace again.
+  if (event.type === "row" && followed?.gone.value && event.id === followed.id.value) catchUp();
   if (!followed || event.type === "row" || event.type === "row_gone") return;
   if ((event.type === "change" ? event.id : event.conversation) !== followed.id.value) return;
   if (event.type === "gone") followed.gone.value = true;
@@ -101,8 +103,10 @@ async function fetchChanges(conversation: Conversation): Promise<void> {
     putRow(state);
     reached();
   } catch (error) {
-    if (error instanceof ApiError && error.status === 404) conversation.gone.value = true;
-    else if (!socket.isOpen) missed();
+    if (error instanceof ApiError && error.status === 404) {
+      conversation.gone.value = true;
+      dropRow(conversation.id.value ?? "");
+    } else if (!socket.isOpen) missed();
   }
 }
 

@@ -1,6 +1,6 @@
 /** All that the browser holds about one conversation. A new chat is one that has no id yet. */
 
-import { batch, computed, signal } from "@preact/signals";
+import { batch, computed, type Signal, signal } from "@preact/signals";
 import { newKey } from "../api/client";
 import type { Effort, Permissions, State } from "../api/types";
 import { Entries } from "./entries";
@@ -32,14 +32,19 @@ export class Conversation {
     return !!run && (run.status === "stopping" || run.id === this.stopAsked.value);
   });
 
-  /** Where the reader was, or null for the end. */
-  scrollTop: number | null = null;
+  private readonly views = new Map<string, Signal<unknown>>();
 
   constructor(readonly startsIn: string | null) {}
 
   /** The last change held, which a request for later ones names. */
   get seq(): number | null {
     return this.head.peek()?.seq ?? null;
+  }
+
+  /** State that outlives what draws it: an open row, an edit, a half-answered card. */
+  kept<T>(name: string, initial: T): Signal<T> {
+    if (!this.views.has(name)) this.views.set(name, signal(initial));
+    return this.views.get(name) as Signal<T>;
   }
 
   /** Takes in a snapshot or a change. The server leaves none out, but a poll may arrive late. */

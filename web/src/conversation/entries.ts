@@ -1,11 +1,16 @@
 /** The loaded part of a timeline. Each entry is its own signal, so a change redraws only that one. */
 
-import { type Signal, signal } from "@preact/signals";
+import { computed, type Signal, signal } from "@preact/signals";
 import type { Block, Delta, Entry } from "../api/types";
 
 export class Entries {
   readonly list = signal<Signal<Entry>[]>([]);
   readonly hasEarlier = signal(false);
+  /** The latest finished summary or clear. The agent no longer has what is above it in full. */
+  readonly boundary = computed(() =>
+    this.latest(["summary", "clear"], (entry) => entry.status === "done"),
+  );
+  readonly lastTurnEnd = computed(() => this.latest(["outcome"], (entry) => !entry.command));
   private readonly byNumber = new Map<number, Signal<Entry>>();
 
   get first(): number | undefined {
@@ -14,6 +19,12 @@ export class Entries {
 
   get last(): Entry | undefined {
     return this.list.value.at(-1)?.value;
+  }
+
+  between(from: number, to: number): Signal<Entry>[] {
+    return this.list.value.filter(
+      (entry) => entry.peek().number >= from && entry.peek().number <= to,
+    );
   }
 
   /** Takes the newest page in place of everything held. */
@@ -53,25 +64,34 @@ export class Entries {
     return true;
   }
 
-  /** What the agent said in one run. */
-  textOf(run: Entry["run"]): string {
-    return this.list
-      .peek()
-      .map((entry) => entry.peek())
-      .filter((entry) => entry.run === run && entry.kind === "reply" && !entry.superseded)
-      .map((entry) => entry.text)
-      .filter(Boolean)
-      .join("\n\n");
+  /** What the agent said in the turn that an outcome ends. In a fork, no run id tells that. */
+  textOf({ number, run, replaced_by }: Entry): string {
+    const texts: string[] = [];
+    for (let at = number - 1; ; at--) {
+      const entry = this.byNumber.get(at)?.peek();
+      if (!entry || entry.kind === "outcome" || entry.run !== run) return texts.join("\n\n");
+      const stands = replaced_by ? entry.replaced_by === replaced_by : !entry.superseded;
+      if (entry.kind === "reply" && stands && entry.text) texts.unshift(entry.text);
+    }
+  }
+
+  /** The number of the last such entry, or 0. It does not subscribe to entries of other kinds. */
+  private latest(kinds: Entry["kind"][], test: (entry: Entry) => boolean): number {
+    const found = this.list.value.findLast(
+      (each) => kinds.includes(each.peek().kind) && !each.value.superseded && test(each.value),
+    );
+    return found?.peek().number ?? 0;
   }
 
   private put(entries: Entry[], relist = false): void {
-    const before = this.byNumber.size;
     for (const entry of entries) {
       const held = this.byNumber.get(entry.number);
+      // The list changes when an entry is new, or moves under an earlier version's heading.
+      if (!held || held.value.replaced_by !== entry.replaced_by) relist = true;
       if (held) held.value = keepStreamedText(held.value, entry);
       else this.byNumber.set(entry.number, signal(entry));
     }
-    if (!relist && this.byNumber.size === before) return;
+    if (!relist) return;
     this.list.value = [...this.byNumber].sort(([a], [b]) => a - b).map(([, entry]) => entry);
   }
 }

@@ -1,14 +1,18 @@
 /** The workspace's conversations, in their groups. */
 
-import { ArrowDownWideNarrow } from "lucide-preact";
+import { ArrowDownWideNarrow, Users } from "lucide-preact";
 import type { Row } from "../api/types";
 import { route } from "../router";
+import { me } from "../session";
 import { Button } from "../ui/Button";
 import { Menu, MenuGroup, MenuItem } from "../ui/Menu";
+import { Badge } from "../ui/Notice";
 import { Loading, Spinner } from "../ui/Spinner";
 import { toastError } from "../ui/Toasts";
 import { groups, loadMoreRows, morePath, order, refreshRows, rows, rowsError } from "./rows";
 
+const OPEN = "Open to the workspace";
+const WAITING = "Waiting for an answer";
 const ORDERS = [
   ["activity", "Last activity"],
   ["creation", "Creation"],
@@ -51,13 +55,20 @@ function RowLink({ row, open }: { row: Row; open: boolean }) {
   return (
     <a class="row" href={`/c/${row.id}`} aria-current={open ? "page" : undefined}>
       <span class="truncate">{row.title || "Untitled"}</span>
-      {row.run_status === "waiting" ? (
-        <span class="row-waiting" role="img" aria-label="Waiting for you" title="Waiting for you" />
-      ) : (
-        row.run_status && <Spinner />
+      {row.open && (
+        <span class="row-open" role="img" aria-label={OPEN} title={OPEN}>
+          <Users />
+        </span>
       )}
+      <RunMark row={row} />
     </a>
   );
+}
+
+function RunMark({ row: { run_status, creator } }: { row: Row }) {
+  if (run_status !== "waiting") return run_status && <Spinner />;
+  if (creator === me.value?.id) return <Badge tone="warning">Your turn</Badge>;
+  return <span class="row-waiting" role="img" aria-label={WAITING} title={WAITING} />;
 }
 
 function OrderMenu() {

@@ -14,8 +14,8 @@ export const rowsError = signal("");
 export const morePath = signal<string | null>(null);
 
 const workspaceId = computed(() => workspace.value?.id);
-/** Hints that came during the fetch under way. They may be newer than its answer. */
-let hints: Row[] | null = null;
+/** Hints that came during the fetch under way, and may be newer. Null is a row that has gone. */
+let hints: Map<string, Row | null> | null = null;
 
 const timeOf = (row: Row) =>
   Date.parse(order.value === "activity" ? row.active_at : row.created_at);
@@ -45,7 +45,7 @@ function firstPath(): string {
 
 export async function refreshRows(): Promise<void> {
   if (!workspaceId.value) return;
-  const mine: Row[] = [];
+  const mine = new Map<string, Row | null>();
   hints = mine;
   try {
     // A working conversation may be too old for the first page.
@@ -57,7 +57,8 @@ export async function refreshRows(): Promise<void> {
     const oldest = page.next ? Math.min(...page.results.map(timeOf)) : -Infinity;
     const later = (rows.value ?? []).filter((row) => timeOf(row) < oldest && !row.run_status);
     batch(() => {
-      rows.value = distinct([...later, ...page.results, ...working, ...mine]);
+      const fetched = [...later, ...page.results, ...working].filter((row) => !mine.has(row.id));
+      rows.value = distinct([...fetched, ...mine.values()].filter((row) => row !== null));
       if (!later.length) morePath.value = nextPath(page);
       rowsError.value = "";
     });
@@ -82,11 +83,12 @@ export function putRow(given: Row): void {
   const { id, workspace, title, creator, open, run_status, created_at, active_at } = given;
   if (workspace !== workspaceId.value) return;
   const row = { id, workspace, title, creator, open, run_status, created_at, active_at };
-  hints?.push(row);
+  hints?.set(id, row);
   if (rows.value) rows.value = distinct([...rows.value, row]);
 }
 
 export function dropRow(id: string): void {
+  hints?.set(id, null);
   rows.value = rows.value?.filter((row) => row.id !== id) ?? null;
 }
 

@@ -25,7 +25,9 @@ export function ApprovalCard({ card, icon: Icon }: { card: Card; icon: LucideIco
         <Icon />
         <h2>{card.action}</h2>
         <Badge tone={given ? undefined : "warning"}>
-          {given ? { approve: "Approved", deny: "Denied" }[given.decision] : "Needs approval"}
+          {given?.decision
+            ? { approve: "Approved", deny: "Denied" }[given.decision]
+            : "Needs approval"}
         </Badge>
       </header>
       <div class="approval-target">

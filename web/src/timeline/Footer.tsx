@@ -1,14 +1,21 @@
-/** The line that ends a turn: copy, info, tokens and time. */
+/** The line that ends a turn: copy, info, tokens, fork and time. */
 
 import { useComputed } from "@preact/signals";
+import { GitBranch } from "lucide-preact";
+import { useState } from "preact/hooks";
 import type { Entry } from "../api/types";
+import { forkAfter } from "../conversation/forks";
 import { me, models } from "../session";
 import { ago, inFull } from "../time";
+import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
+import { Spinner } from "../ui/Spinner";
 import { InfoChip } from "./InfoChip";
 import type { EntryProps } from "./Timeline";
 import { TokensChip } from "./TokensChip";
 import "./footer.css";
+
+const FORK = "Continue in a new task";
 
 function standing({ status, error, interruptions }: Entry) {
   if (status === "failed")
@@ -31,23 +38,48 @@ function standing({ status, error, interruptions }: Entry) {
   return { status: "Interrupted", flagged: true, tone: "warning", reason } as const;
 }
 
-export function Footer({ entry, conversation: { entries, head } }: EntryProps) {
-  const { number, run, usage, created_at } = entry;
-  const newest = useComputed(
-    () =>
-      entries.list.value.findLast((each) => each.peek().kind === "outcome")?.peek().number ===
-      number,
-  ).value;
+export function Footer({ entry, conversation }: EntryProps) {
+  const { entries, head } = conversation;
+  const { number, run, usage, command, created_at } = entry;
+  const newest = useComputed(() => entries.lastTurnEnd.value === number).value;
+  if (command && entry.status !== "failed") return null;
   const model = models.value.find(({ name }) => name === entry.model)?.label ?? entry.model;
   return (
     <div class="turn-footer" data-newest={newest}>
-      {entries.textOf(run) && <CopyButton label="Copy reply" text={() => entries.textOf(run)} />}
-      {run && <InfoChip run={run} model={model} {...standing(entry)} />}
+      {entries.textOf(entry) && (
+        <CopyButton label="Copy reply" text={() => entries.textOf(entry)} />
+      )}
+      <InfoChip run={run} model={model} {...standing(entry)} />
       {usage && me.value?.show_tokens && (
         <TokensChip call={usage} total={newest ? head.value?.usage : undefined} />
       )}
+      {!command && !entry.superseded && <Fork entry={entry} conversation={conversation} />}
       <Time at={created_at} />
     </div>
+  );
+}
+
+function Fork({ entry, conversation }: EntryProps) {
+  const [busy, setBusy] = useState(false);
+  const fork = async () => {
+    if (busy) return;
+    setBusy(true);
+    await forkAfter(conversation, entry.number);
+    setBusy(false);
+  };
+  // Never disabled, so that it can take the focus back from the dialog.
+  return (
+    <Button
+      small
+      variant="ghost"
+      class="icon"
+      aria-label={FORK}
+      title={FORK}
+      aria-busy={busy}
+      onClick={fork}
+    >
+      {busy ? <Spinner /> : <GitBranch />}
+    </Button>
   );
 }
 

@@ -7,7 +7,8 @@ import type { Tone } from "../ui/Notice";
 import { Popover } from "../ui/Popover";
 
 type Props = {
-  run: string;
+  /** Null in a fork, for the turns that were copied. */
+  run: string | null;
   status: string;
   flagged: boolean;
   tone?: Tone;
@@ -42,13 +43,17 @@ export function InfoChip({ run, status, flagged, tone, model, reason, raw }: Pro
               <dd>{model}</dd>
             </>
           )}
-          <dt>Run</dt>
-          <dd>
-            <code>{run}</code>
-            <CopyButton text={run} label="Copy run id" />
-          </dd>
+          {run && (
+            <>
+              <dt>Run</dt>
+              <dd>
+                <code>{run}</code>
+                <CopyButton text={run} label="Copy run id" />
+              </dd>
+            </>
+          )}
         </dl>
-        {me.value?.site_admin && (
+        {run && me.value?.site_admin && (
           <a href={`/admin/trace/${run}/`} target="_blank" rel="noopener">
             Open trace
             <ArrowUpRight />

@@ -1,21 +1,70 @@
-/** A person's message. */
+/** A person's message, with who sent it, how it reached the agent, and a way to edit it. */
 
+import { useComputed } from "@preact/signals";
+import { Ban, CornerDownRight, Pencil } from "lucide-preact";
+import { useRef } from "preact/hooks";
+import type { Entry } from "../api/types";
+import type { Conversation } from "../conversation/conversation";
 import { me } from "../session";
+import { IconButton } from "../ui/Button";
+import { MessageEditor } from "./MessageEditor";
 import type { EntryProps } from "./Timeline";
+import "./message.css";
 
-export function Message({ entry: { author, text } }: EntryProps) {
+export function Message({ entry, conversation }: EntryProps) {
+  const { number, author, text } = entry;
+  const editable = useComputed(
+    () => conversation.head.value?.editable === number && author?.id === me.value?.id,
+  ).value;
+  const edited = conversation.kept<string | null>(`edit/${number}`, null);
+  const row = useRef<HTMLDivElement>(null);
+
+  const edit = () => {
+    edited.value = text;
+  };
+  const cancel = () => {
+    edited.value = null;
+    queueMicrotask(() => row.current?.querySelector("button")?.focus()); // After the redraw.
+  };
   return (
     <>
-      {author && author.id !== me.value?.id && <p class="author">{author.name}</p>}
-      <Bubble text={text} />
+      <Author author={author} conversation={conversation} />
+      {edited.value === null ? (
+        <div ref={row} class="message-row">
+          {editable && <IconButton small icon={Pencil} label="Edit and rerun" onClick={edit} />}
+          <Bubble text={text} />
+        </div>
+      ) : (
+        <MessageEditor conversation={conversation} entry={number} text={edited} onCancel={cancel} />
+      )}
+      <Delivery entry={entry} />
     </>
   );
+}
+
+type AuthorProps = { author: Entry["author"]; conversation: Conversation };
+
+export function Author({ author, conversation }: AuthorProps) {
+  const open = useComputed(() => conversation.head.value?.open).value;
+  if (!author || (!open && author.id === me.value?.id)) return null;
+  return <p class="author">{author.name}</p>;
 }
 
 export function Bubble({ text }: { text: string }) {
   return (
     <p class="bubble" dir="auto">
       {text}
+    </p>
+  );
+}
+
+function Delivery({ entry: { status, steered } }: { entry: Entry }) {
+  const cancelled = status === "cancelled";
+  if (!cancelled && !steered) return null;
+  return (
+    <p class="delivery" data-cancelled={cancelled}>
+      {cancelled ? <Ban /> : <CornerDownRight />}
+      {cancelled ? "Cancelled: the agent never saw this" : "Steered"}
     </p>
   );
 }

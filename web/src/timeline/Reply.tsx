@@ -1,18 +1,23 @@
 /** One model call: its reasoning, its text, and the tool calls that it is still writing. */
 
+import type { Signal } from "@preact/signals";
 import { Lightbulb } from "lucide-preact";
-import type { Block } from "../api/types";
 import { Markdown } from "../markdown/Markdown";
 import { Fold } from "./Fold";
 import type { EntryProps } from "./Timeline";
 import { CallSummary } from "./Tool";
 
-export function Reply({ entry: { blocks, status } }: EntryProps) {
+export function Reply({ entry: { number, blocks, status }, conversation }: EntryProps) {
   const streaming = status === "streaming";
   // Blocks are only ever added, so their position is their identity.
   return blocks.map((block, index) => {
-    if (block.type !== "call")
-      return <Words key={index} block={block} growing={streaming && index === blocks.length - 1} />;
+    const growing = streaming && index === blocks.length - 1;
+    if (block.type !== "call" && !/\S/.test(block.text)) return null;
+    if (block.type === "thinking") {
+      const open = conversation.kept(`fold/${number}/${index}`, false);
+      return <Reasoning key={index} text={block.text} growing={growing} open={open} />;
+    }
+    if (block.type !== "call") return <Markdown key={index} text={block.text} growing={growing} />;
     // Once the reply is done, each call has a tool entry of its own.
     return (
       streaming && (
@@ -24,10 +29,9 @@ export function Reply({ entry: { blocks, status } }: EntryProps) {
   });
 }
 
-function Words({ block: { type, text }, growing }: { block: Block; growing: boolean }) {
-  if (!/\S/.test(text)) return null;
-  const words = <Markdown text={text} growing={growing} />;
-  if (type !== "thinking") return words;
+type ReasoningProps = { text: string; growing: boolean; open: Signal<boolean> };
+
+function Reasoning({ text, growing, open }: ReasoningProps) {
   const head = (
     <>
       <span class="fold-icon">
@@ -37,8 +41,10 @@ function Words({ block: { type, text }, growing }: { block: Block; growing: bool
     </>
   );
   return (
-    <Fold head={head}>
-      <div class="reasoning">{words}</div>
+    <Fold head={head} open={open}>
+      <div class="reasoning">
+        <Markdown text={text} growing={growing} />
+      </div>
     </Fold>
   );
 }

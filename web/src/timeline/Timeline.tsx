@@ -1,37 +1,46 @@
 /** The scrolling list of a conversation's entries. */
 
-import type { Signal } from "@preact/signals";
+import { useSignalEffect } from "@preact/signals";
 import { ArrowDown } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Entry } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
+import { me } from "../session";
 import { Button } from "../ui/Button";
 import { Loading } from "../ui/Spinner";
 import { Activity } from "./Activity";
-import { Earlier } from "./Earlier";
-import { Footer } from "./Footer";
-import { Bubble, Message } from "./Message";
-import { Reply } from "./Reply";
-import { Tool } from "./Tool";
-import { useFollowEnd } from "./useFollowEnd";
+import { Earlier, Later } from "./Edges";
+import { List } from "./List";
+import { Author, Bubble } from "./Message";
+import { viewportOf } from "./viewport";
 import "./timeline.css";
 
 export type EntryProps = { entry: Entry; conversation: Conversation };
 
-const VIEWS = { message: Message, reply: Reply, tool: Tool, outcome: Footer };
-
 export default function Timeline({ conversation }: { conversation: Conversation }) {
-  const { scroller, away, jumpToEnd } = useFollowEnd(conversation);
+  const viewport = viewportOf(conversation);
+  const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => viewport.attach(scroller.current as HTMLElement), [viewport]);
+  useLayoutEffect(() => onSending(conversation, () => viewport.jumpToEnd()), [viewport]);
+  useSignalEffect(() => {
+    // After a long absence the server sends only its newest page, and the reader's place is gone.
+    if ((conversation.entries.first ?? 0) > viewport.drawn.value.to) viewport.jumpToEnd();
+  });
   return (
     <>
       <div ref={scroller} class="scroller" tabIndex={-1}>
         <section class="timeline" aria-label="Conversation">
-          <Earlier entries={conversation.entries} id={conversation.id.value} scroller={scroller} />
+          <Earlier conversation={conversation} />
           <List conversation={conversation} />
-          <Tail conversation={conversation} />
+          {viewport.drawn.value.to < Infinity ? (
+            <Later viewport={viewport} />
+          ) : (
+            <Tail conversation={conversation} />
+          )}
         </section>
       </div>
-      {away && (
-        <Button small class="jump" icon={ArrowDown} onClick={jumpToEnd}>
+      {viewport.away.value && (
+        <Button small class="jump" icon={ArrowDown} onClick={() => viewport.jumpToEnd()}>
           Jump to latest
         </Button>
       )}
@@ -39,22 +48,13 @@ export default function Timeline({ conversation }: { conversation: Conversation 
   );
 }
 
-function List({ conversation }: { conversation: Conversation }) {
-  return conversation.entries.list.value.map((entry) => (
-    <Item key={entry.peek().number} source={entry} conversation={conversation} />
-  ));
-}
-
-/** Reads its entry's signal, so that a change to one entry redraws no other. */
-function Item({ source, conversation }: { source: Signal<Entry>; conversation: Conversation }) {
-  const entry = source.value;
-  if (entry.superseded) return null;
-  const View = VIEWS[entry.kind];
-  return (
-    <div class="entry" data-kind={entry.kind}>
-      <View entry={entry} conversation={conversation} />
-    </div>
-  );
+/** Calls `action` whenever this tab starts a turn, until the result is called. */
+function onSending({ outbox }: Conversation, action: () => void): () => void {
+  let shown = outbox.messages.peek().length;
+  return outbox.messages.subscribe((messages) => {
+    if (messages.length > shown && !messages.at(-1)?.waits) action();
+    shown = messages.length;
+  });
 }
 
 /** What follows the stored entries: a message on its way, and what the agent is doing. */
@@ -65,6 +65,7 @@ function Tail({ conversation }: { conversation: Conversation }) {
     <>
       {sending && (
         <div class="entry" data-kind="message">
+          <Author author={me.value} conversation={conversation} />
           <Bubble text={sending.text} />
         </div>
       )}

@@ -6,6 +6,8 @@ import { Badge, type Tone } from "../ui/Notice";
 import { Spinner } from "../ui/Spinner";
 import { ApprovalCard } from "./ApprovalCard";
 import { Fold } from "./Fold";
+import { Answered } from "./questions/Answers";
+import { QuestionCard } from "./questions/QuestionCard";
 import type { EntryProps } from "./Timeline";
 import { argumentsOf, targetOf, wordingOf } from "./tools";
 import "./tool.css";
@@ -24,10 +26,18 @@ export function Tool({ entry: { number, blocks, status }, conversation }: EntryP
   ).value;
   const [call, result] = blocks;
   if (!call) return null;
+  if (card?.kind === "question") return <QuestionCard card={card} conversation={conversation} />;
   if (card) return <ApprovalCard card={card} icon={wordingOf(call).icon} />;
+  // Answers are a person's words, so like a message they show without a click.
+  const answered = call.name === "ask" && status === "done" && result;
+  const open = conversation.kept(`${answered ? "answers" : "fold"}/${number}`, !!answered);
   return (
-    <Fold head={<CallSummary call={call} status={status} />}>
-      <Details call={call} result={result} />
+    <Fold head={<CallSummary call={call} status={status} />} open={open}>
+      {answered ? (
+        <Answered call={call} result={result} />
+      ) : (
+        <Details call={call} result={result} />
+      )}
     </Fold>
   );
 }

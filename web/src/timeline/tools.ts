@@ -1,11 +1,13 @@
 /** How each tool's calls are put into words. A tool that is not listed shows by its name. */
 
 import {
+  BookOpenText,
   FilePen,
   FilePlus,
   FileText,
   FolderSearch,
   type LucideIcon,
+  MessageCircleQuestion,
   SquareTerminal,
   TextSearch,
   Wrench,
@@ -27,6 +29,8 @@ const TOOLS: Record<string, Wording> = {
   edit: { icon: FilePen, verbs: ["Edit", "Edited"], target: "path" },
   glob: { icon: FolderSearch, verbs: ["Find files", "Looked for"], target: "pattern" },
   grep: { icon: TextSearch, verbs: ["Search for", "Searched for"], target: "pattern" },
+  ask: { icon: MessageCircleQuestion, verbs: ["Ask for input", "Asked for input"] },
+  reread: { icon: BookOpenText, verbs: ["Reread history", "Reread history"], target: "contains" },
 };
 
 export function wordingOf({ name }: Block): Wording {

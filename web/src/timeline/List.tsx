@@ -1,0 +1,75 @@
+/** The entries that are drawn, with those that a rerun replaced folded under a heading. */
+
+import { type Signal, useComputed } from "@preact/signals";
+import { History } from "lucide-preact";
+import type { ComponentType } from "preact";
+import type { Entry } from "../api/types";
+import type { Conversation } from "../conversation/conversation";
+import { Clear, Summary } from "./Dividers";
+import { FoldHead } from "./Fold";
+import { Footer } from "./Footer";
+import { Message } from "./Message";
+import { Reply } from "./Reply";
+import type { EntryProps } from "./Timeline";
+import { Tool } from "./Tool";
+import { viewportOf } from "./viewport";
+
+const VIEWS: Record<Entry["kind"], ComponentType<EntryProps> | null> = {
+  message: Message,
+  reply: Reply,
+  tool: Tool,
+  outcome: Footer,
+  command: null,
+  summary: Summary,
+  clear: Clear,
+};
+
+/** The rows are flat, so that an earlier version can be loaded and drawn a part at a time. */
+export function List({ conversation }: { conversation: Conversation }) {
+  const { from, to } = viewportOf(conversation).drawn.value;
+  const headed = new Set<number>();
+  return conversation.entries.between(from, to).flatMap((source) => {
+    const { number, replaced_by } = source.peek();
+    const item = <Item key={number} source={source} conversation={conversation} />;
+    if (replaced_by === null) return [item];
+    const name = `version/${replaced_by}`;
+    const open = conversation.kept(name, false);
+    const rows = open.value ? [item] : [];
+    if (headed.has(replaced_by)) return rows;
+    headed.add(replaced_by);
+    return [<VersionHeading key={name} number={number} open={open} />, ...rows];
+  });
+}
+
+function VersionHeading({ number, open }: { number: number; open: Signal<boolean> }) {
+  return (
+    <div class="entry" data-kind="version" data-number={number}>
+      <FoldHead open={open}>
+        <span class="fold-icon">
+          <History />
+        </span>
+        <span class="fold-label">Earlier version</span>
+      </FoldHead>
+    </div>
+  );
+}
+
+/** Reads its entry's signal, so that a change to one entry redraws no other. */
+function Item({ source, conversation }: { source: Signal<Entry>; conversation: Conversation }) {
+  const entry = source.value;
+  const dimmed = useComputed(() => entry.number < conversation.entries.boundary.value).value;
+  const replaced = entry.replaced_by !== null;
+  const View = VIEWS[entry.kind];
+  if (!View || (entry.superseded && !replaced)) return null;
+  return (
+    <div
+      class="entry"
+      data-kind={entry.kind}
+      data-number={entry.number}
+      data-replaced={replaced || undefined}
+      data-dimmed={dimmed || undefined}
+    >
+      <View entry={entry} conversation={conversation} />
+    </div>
+  );
+}
