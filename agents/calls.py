@@ -12,6 +12,7 @@ from agents import approvals
 from agents.approvals import InvalidCallError, Parsed
 from agents.tools import TOOLS
 from agents.tools.tool import Call
+from conversations import folder
 from conversations.details import Details
 from conversations.leases import Lease, holding
 from conversations.models import Entry
@@ -32,6 +33,7 @@ class Batch:
     offered: list[str]
     permissions: str
     sandbox: Sandbox
+    may_write: bool  # The folder is the conversation's own, or the run has its project's.
 
 
 class Ending(NamedTuple):
@@ -65,6 +67,8 @@ async def advance(lease: Lease, batch: Batch) -> bool:
         return await database(approvals.review, lease, invalid, proposed, asking)
     # Reads go side by side. Changes go one at a time, since each may depend on the last.
     together = list(takewhile(lambda call: call.tool.propose is None, calls)) or calls[:1]
+    if together[0].tool.propose and not (batch.may_write or await database(_take_folder, lease)):
+        return False
     await database(_record, lease, await _run(lease, sandbox, together))
     return True
 
@@ -111,6 +115,11 @@ async def _ending(call: Call, work: Callable[..., Awaitable[Result]], *arguments
 def _call(entry: Entry, sandbox: Sandbox) -> Call:
     details = entry.details
     return Call(f"{entry.run_id}-{entry.number}", sandbox, details["boot"], details["room"], entry)
+
+
+def _take_folder(lease: Lease) -> bool:
+    with holding(lease) as (change, run):
+        return folder.take(change, run)
 
 
 def _record_start(lease: Lease, entries: list[Entry], boot: str) -> None:

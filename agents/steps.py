@@ -15,7 +15,7 @@ from agents.context import view_at
 from agents.models import Prompt
 from agents.prompt import stored_prompt
 from agents.replies import ModelCall
-from conversations import queue
+from conversations import folder, queue
 from conversations.changes import Change
 from conversations.details import Failure, failure
 from conversations.leases import Lease, holding
@@ -72,9 +72,9 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
         prompt, unfinished = stored_prompt(permissions=permissions, sandbox=sandbox), []
         change.update(run, prompt=prompt.pk)
     if calls := [entry for entry in unfinished if entry.kind == EntryKind.TOOL]:
-        return Batch(
-            calls, [tool.name for tool in prompt.specs], permissions, change.conversation.sandbox
-        )
+        offered = [tool.name for tool in prompt.specs]
+        may_write = change.conversation.project_id is None or folder.holds(run)
+        return Batch(calls, offered, permissions, change.conversation.sandbox, may_write)
     if run.steps >= MAX_STEPS:
         return End(STEP_LIMIT)
     if (seconds := retries.seconds_until_retry(run)) > 0:

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from agents.loop import Loop
 from agents.streaming import Broadcaster
-from conversations import leases, workers
+from conversations import folder, leases, workers
 from conversations.leases import Lease
 from core.background import Background
 from core.database import OUTAGES, Lane, database
@@ -31,6 +31,7 @@ class Worker:
         self._background.start(workers.CHANNEL.listen(self._take_hint, lambda: None))
         self._background.repeat(self._beat, every=leases.RENEW_EVERY)
         self._background.repeat(self._sweep, every=SWEEP_EVERY)
+        self._background.repeat(lambda: database(folder.review_all), every=SWEEP_EVERY)
         self._background.repeat(self._ask_after_sandbox, every=leases.RENEW_EVERY)
 
     def look_at(self, run_id: UUID) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from conversations import workers
+from conversations import folder, workers
 from conversations.changes import Change
 from conversations.models import Card, Entry, Run
 from conversations.state import open_cards
@@ -27,6 +27,7 @@ def open_card(
     Card.objects.create(run=run, entry=call, kind=kind, content=content, likeness=likeness)
     change.update(call, status=EntryStatus.WAITING)
     if run.status != RunStatus.WAITING:
+        folder.give_up(change, run)
         change.move(run, RunStatus.WAITING, lease_until=None, crashes=0)
 
 

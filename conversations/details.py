@@ -20,6 +20,22 @@ class Retry(TypedDict):
     at: str
 
 
+class Writer(TypedDict):
+    """Whose turn it is. It has no title, since the reader may not be allowed to see that."""
+
+    conversation: str
+    person: str
+
+
+class FolderUse(TypedDict):
+    """A run's place in the line for its project's folder. `ahead` counts the writer."""
+
+    held: bool
+    writer: Writer | None
+    ahead: int
+    behind: int
+
+
 class Called(TypedDict):
     """What shaped a model call's request, for its trace: providers and models get edited."""
 

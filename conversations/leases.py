@@ -23,7 +23,8 @@ CLAIM = """
         crashes = crashes + (lease_until IS NOT NULL)::int,
         interruptions = interruptions + (lease_until IS NOT NULL)::int,
         lease_until = now() + %s::interval
-    WHERE id = %s AND status = ANY(%s) AND (lease_until IS NULL OR lease_until < now())
+    WHERE id = %s AND status = ANY(%s) AND NOT parked
+      AND (lease_until IS NULL OR lease_until < now())
     RETURNING id, conversation_id, attempt
 """
 # A row that somebody is writing waits for the next beat, so that it cannot hold up the others.
@@ -61,7 +62,7 @@ def claim(run_id: UUID) -> Lease | None:
 
 def unclaimed(limit: int) -> list[UUID]:
     """Return runs that need a worker and have none, oldest first."""
-    runs = Run.objects.filter(ended_at=None, status__in=NEEDS_WORKER)
+    runs = Run.objects.filter(ended_at=None, status__in=NEEDS_WORKER, parked=False)
     free = runs.filter(Q(lease_until=None) | Q(lease_until__lt=Now()))
     return list(free.order_by("created_at").values_list("pk", flat=True)[:limit])
 

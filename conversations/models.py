@@ -84,6 +84,8 @@ class Run(models.Model):
     ceiling = models.PositiveIntegerField(null=True, help_text="The window, after an overflow.")
     exhausted = models.JSONField(default=list, help_text="Providers that it has given up on.")
     allowed = models.JSONField(default=list, help_text="What “approve similar” has covered.")
+    folder = models.JSONField(null=True, blank=True, help_text="Its place in the line, as shown.")
+    parked = models.BooleanField(default=False, help_text="It is queued, but not for a worker.")
     usage = models.JSONField(default=no_tokens)
     error = models.JSONField(null=True, blank=True)
     attempt = models.PositiveIntegerField(default=0, help_text="Raised by each claim.")
@@ -108,6 +110,24 @@ class Run(models.Model):
 
     def __str__(self) -> str:
         return str(self.pk)
+
+
+class FolderClaim(models.Model):
+    """A run that has its project's folder, or waits for it. Ids give the order of arrival."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    run = models.OneToOneField(Run, models.CASCADE, related_name="+")
+    held = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                name="one_writer", fields=["project"], condition=models.Q(held=True)
+            )
+        ]
+
+    def __str__(self) -> str:
+        return str(self.run_id)
 
 
 class Entry(models.Model):

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from conversations import memory, queue, workers
+from conversations import folder, memory, queue, workers
 from conversations.cards import close_card
 from conversations.changes import Change, changing
 from conversations.commands import argument_of
@@ -104,6 +104,7 @@ def end_run(change: Change, run: Run, status: RunStatus, error: Failure | None =
         details["error"] = error
         change.edit(paused=Hold.COMMAND_FAILED if run.command else Hold.FAILED)
     change.add(EntryKind.OUTCOME, status=status, details=details)
+    folder.give_up(change, run)
     now = timezone.now()
     change.move(run, status, error=error, retry=None, lease_until=None, ended_at=now)
     change.edit(active_at=now)

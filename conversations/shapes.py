@@ -6,7 +6,7 @@ from uuid import UUID
 
 from typing_extensions import TypedDict
 
-from conversations.details import Failure, Memory, Question, Retry
+from conversations.details import Failure, FolderUse, Memory, Question, Retry
 from conversations.statuses import (
     CardKind,
     CardStatus,
@@ -70,6 +70,7 @@ class ActiveRun(TypedDict):
     starter: UUID
     command: Command | None
     retry: Retry | None
+    folder: FolderUse | None
     cards: list[CardState]
 
 

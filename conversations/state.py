@@ -172,6 +172,7 @@ def _run(run: Run) -> ActiveRun:
         "starter": run.starter_id,
         "command": Command(run.command) if run.command else None,
         "retry": run.retry,
+        "folder": run.folder,
         "cards": [card_state(card) for card in open_cards(run)],
     }
 

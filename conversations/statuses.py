@@ -16,6 +16,7 @@ class RunStatus(models.TextChoices):
 NEXT_RUN_STATUSES: dict[str, set[RunStatus]] = {
     RunStatus.QUEUED: {RunStatus.RUNNING, RunStatus.STOPPING},
     RunStatus.RUNNING: {
+        RunStatus.QUEUED,  # Parked, until the project's folder is free.
         RunStatus.WAITING,
         RunStatus.STOPPING,
         RunStatus.COMPLETED,

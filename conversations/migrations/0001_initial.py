@@ -68,6 +68,8 @@ class Migration(migrations.Migration):
                 ('ceiling', models.PositiveIntegerField(help_text='The window, after an overflow.', null=True)),
                 ('exhausted', models.JSONField(default=list, help_text='Providers that it has given up on.')),
                 ('allowed', models.JSONField(default=list, help_text='What “approve similar” has covered.')),
+                ('folder', models.JSONField(blank=True, help_text='Its place in the line, as shown.', null=True)),
+                ('parked', models.BooleanField(default=False, help_text='It is queued, but not for a worker.')),
                 ('usage', models.JSONField(default=conversations.details.no_tokens)),
                 ('error', models.JSONField(blank=True, null=True)),
                 ('attempt', models.PositiveIntegerField(default=0, help_text='Raised by each claim.')),
@@ -78,6 +80,15 @@ class Migration(migrations.Migration):
                 ('ended_at', models.DateTimeField(blank=True, null=True)),
                 ('conversation', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='conversations.conversation')),
                 ('starter', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL, verbose_name='person')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='FolderClaim',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('held', models.BooleanField(default=False)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='workspaces.project')),
+                ('run', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='conversations.run')),
             ],
         ),
         migrations.CreateModel(
@@ -140,6 +151,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='run',
             constraint=models.CheckConstraint(condition=models.Q(models.Q(('ended_at', None), ('status__in', ['queued', 'running', 'waiting', 'stopping'])), models.Q(models.Q(('status__in', ['queued', 'running', 'waiting', 'stopping']), _negated=True), ('ended_at__isnull', False)), _connector='OR'), name='active_until_ended'),
+        ),
+        migrations.AddConstraint(
+            model_name='folderclaim',
+            constraint=models.UniqueConstraint(condition=models.Q(('held', True)), fields=('project',), name='one_writer'),
         ),
         migrations.AddIndex(
             model_name='entry',

@@ -19,6 +19,7 @@ export interface components {
             starter: string;
             command: components["schemas"]["Command"] | null;
             retry: components["schemas"]["Retry"] | null;
+            folder: components["schemas"]["FolderUse"] | null;
             /** Cards */
             cards: components["schemas"]["CardState"][];
         };
@@ -170,6 +171,19 @@ export interface components {
             raw: string;
             /** Provider */
             provider: string | null;
+        };
+        /**
+         * FolderUse
+         * @description A run's place in the line for its project's folder. `ahead` counts the writer.
+         */
+        FolderUse: {
+            /** Held */
+            held: boolean;
+            writer: components["schemas"]["Writer"] | null;
+            /** Ahead */
+            ahead: number;
+            /** Behind */
+            behind: number;
         };
         ForkRequest: {
             /** @description The outcome of the last turn to copy. By default, the newest. */
@@ -766,6 +780,16 @@ export interface components {
             /** @enum {string} */
             max_permissions?: "read_only" | "ask" | "auto";
             readonly allowed_permissions: ("read_only" | "ask" | "auto")[];
+        };
+        /**
+         * Writer
+         * @description Whose turn it is. It has no title, since the reader may not be allowed to see that.
+         */
+        Writer: {
+            /** Conversation */
+            conversation: string;
+            /** Person */
+            person: string;
         };
         /** ChangeEvent */
         ChangeEvent: {
