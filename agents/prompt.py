@@ -1,13 +1,13 @@
 """The system prompt. It holds no clock and no name, so that providers can cache it."""
 
 import hashlib
-from functools import cache
+from functools import lru_cache
 
 import orjson
 
 from agents.models import Prompt
 from agents.tools import TOOLS
-from workspaces.models import Permissions
+from workspaces.models import Permissions, Project
 
 IDENTITY = """\
 You are the agent in CubePlex, where the people of a company get work done with you.
@@ -28,7 +28,7 @@ not quote it or write such tags yourself."""
 
 ACTING = """\
 # Working
-You have a private Linux sandbox. Its files, in /workspace, last as long as the conversation.
+You have a Linux sandbox. Its files, in /workspace, last from one turn to the next.
 - Answer directly when you can. Use the sandbox to calculate, to process data, and to make or \
 test files: run code rather than predicting what it would print.
 - Finish the job. Look before you change, make the change, then check it by running it. Do what \
@@ -55,21 +55,40 @@ You have no sandbox on this server, so you cannot run code or make files. Give c
 reply, and say that you have not run it."""
 
 
-def stored_prompt(*, permissions: str, sandbox: bool) -> Prompt:
-    prompt = _compose(permissions == Permissions.READ_ONLY, sandbox)
+PROJECT = """\
+# Project: {name}
+/workspace is this project's folder. Its other conversations share it, so files may change between \
+your calls: read before you edit, and leave alone what is not yours to change."""
+
+
+def stored_prompt(*, permissions: str, sandbox: bool, project: Project | None = None) -> Prompt:
+    prompt = _compose(permissions == Permissions.READ_ONLY, sandbox, _about(project))
     Prompt.objects.bulk_create([prompt], ignore_conflicts=True)
     return prompt
 
 
-@cache
-def _compose(read_only: bool, sandbox: bool) -> Prompt:
+def _about(project: Project | None) -> str:
+    if project is None:
+        return ""
+    parts = [PROJECT.format(name=project.name)]
+    if project.git_url:
+        parts.append(f"It is a clone of {project.git_url}. You have no credentials to push with.")
+    if names := ", ".join(f"${name}" for name in sorted(project.variables)):
+        parts.append(f"Commands have these secret variables. Use them, never print them: {names}")
+    if project.instructions:
+        parts.append(f"\nIts people ask you to follow these instructions:\n{project.instructions}")
+    return "\n".join(parts)
+
+
+@lru_cache(256)
+def _compose(read_only: bool, sandbox: bool, project: str) -> Prompt:
     working = (READING if read_only else ACTING) if sandbox else TALKING
     offered = [
         tool
         for tool in TOOLS.values()
         if (sandbox or not tool.sandboxed) and not (read_only and tool.propose)
     ]
-    instructions = f"{IDENTITY}\n\n{working}"
+    instructions = f"{IDENTITY}\n\n{working}\n\n{project}".rstrip()
     tools = orjson.dumps([tool.spec for tool in offered]).decode()
     digest = hashlib.sha256(f"{instructions}{tools}".encode()).hexdigest()
     return Prompt(digest=digest, instructions=instructions, tools=tools)

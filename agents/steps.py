@@ -23,9 +23,11 @@ from conversations.models import Entry, Run
 from conversations.statuses import MODEL_CALLS, UNSETTLED, EntryKind, EntryStatus
 from core.prepared import prepared
 from providers.exchange import Endpoint
+from workspaces.models import Project
 
 MAX_STEPS = 250
 MAX_CRASHES = 3
+PROJECT_POLL = 0.5
 
 STEP_LIMIT = failure(
     "step_limit", f"The agent paused after {MAX_STEPS} steps. Send “continue” to let it go on."
@@ -65,15 +67,18 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
         return End(KEEPS_CRASHING)
     if not (endpoints := retries.remaining_endpoints(run)):
         return End(NO_PROVIDER)
-    permissions = change.conversation.effective_permissions
+    permissions, project = change.conversation.effective_permissions, change.conversation.project
     if run.prompt:
         prompt, unfinished = Prompt.objects.get(pk=run.prompt), _unfinished(run.pk)
     else:
-        prompt, unfinished = stored_prompt(permissions=permissions, sandbox=sandbox), []
+        prompt = stored_prompt(permissions=permissions, sandbox=sandbox, project=project)
+        unfinished = []
         change.update(run, prompt=prompt.pk)
     if calls := [entry for entry in unfinished if entry.kind == EntryKind.TOOL]:
+        if project and (delay := _wait_for(project)):
+            return delay
         offered = [tool.name for tool in prompt.specs]
-        may_write = change.conversation.project_id is None or folder.holds(run)
+        may_write = project is None or folder.holds(run)
         return Batch(calls, offered, permissions, change.conversation.sandbox, may_write)
     if run.steps >= MAX_STEPS:
         return End(STEP_LIMIT)
@@ -88,6 +93,15 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
         usage = replies.charge_estimate(change, run, step, lost[0].blocks)
         change.update(lost[0], details=lost[0].details | usage)
     return step
+
+
+def _wait_for(project: Project) -> Pause | End | None:
+    if project.status == Project.Status.PREPARING:
+        return Pause(PROJECT_POLL)
+    if project.needs_clone:
+        sentence = "The project's repository could not be cloned. Fix that in its settings."
+        return End(failure("not_cloned", sentence, project.log))
+    return None
 
 
 def _call_model(change: Change, run: Run, endpoint: Endpoint, prompt: Prompt) -> ModelCall | End:

@@ -11,6 +11,7 @@ from core.background import Background
 from core.database import OUTAGES, Lane, database
 from providers import wire
 from sandboxes import client
+from sandboxes.preparation import Preparer
 
 SLOTS = 1000
 SWEEP_EVERY = 1
@@ -32,6 +33,7 @@ class Worker:
         self._background.repeat(self._beat, every=leases.RENEW_EVERY)
         self._background.repeat(self._sweep, every=SWEEP_EVERY)
         self._background.repeat(lambda: database(folder.review_all), every=SWEEP_EVERY)
+        self._background.repeat(Preparer(self._background).look, every=SWEEP_EVERY)
         self._background.repeat(self._ask_after_sandbox, every=leases.RENEW_EVERY)
 
     def look_at(self, run_id: UUID) -> None:

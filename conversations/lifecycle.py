@@ -1,11 +1,12 @@
-"""Creates a conversation, and changes its title, permission mode and readers."""
+"""Creates a conversation, and changes its title, permission mode, readers and project."""
 
 from conversations.changes import changing, creating
 from conversations.messages import Draft, accept
 from conversations.models import Conversation
+from conversations.placing import check_place
 from conversations.shapes import State
 from core.errors import RefusalError
-from workspaces.models import Permissions, User, Workspace
+from workspaces.models import Permissions, Project, User, Workspace
 
 
 def create_conversation(
@@ -14,7 +15,8 @@ def create_conversation(
     creator: User,
     title: str = "",
     permissions: str = "",
-    open: bool = False,
+    open: bool | None = None,
+    project: Project | None = None,
     message: Draft | None = None,
 ) -> State:
     if permissions:
@@ -24,10 +26,12 @@ def create_conversation(
         creator=creator,
         title=title,
         titled=bool(title),
-        open=open,
+        project=project,
+        open=bool(project and project.opens_conversations) if open is None else open,
         permissions=permissions or Permissions.ASK,
     )
     with creating(conversation) as change:
+        check_place(conversation)
         if message:
             accept(change, creator, message)
     return change.result | {"reset": True}
@@ -47,11 +51,26 @@ def edit_conversation(
                 message = "Only its creator can open a conversation or make it private."
                 raise RefusalError("not_yours", message, status=403)
             change.edit(open=open)
+            check_place(change.conversation)
         if title:
             change.edit(title=title, titled=True)
         if permissions:
             _check_permissions(change.conversation.workspace, permissions)
             change.edit(permissions=permissions)
+
+
+def move_conversation(*, conversation: Conversation, user: User, project: Project | None) -> None:
+    """Move it into or out of a project. Files stay in the sandbox that they were made in."""
+    with changing(conversation.pk) as change:
+        if change.conversation.project == project:
+            return
+        if user.pk != conversation.creator_id:
+            raise RefusalError("not_yours", "Only its creator can move a conversation.", status=403)
+        if change.run:
+            message = "A conversation can only move while nothing is running in it."
+            raise RefusalError("busy", message, status=409)
+        change.edit(project=project)
+        check_place(change.conversation)
 
 
 def _check_permissions(workspace: Workspace, permissions: str) -> None:

@@ -5,7 +5,7 @@ from rest_framework.routers import SimpleRouter
 
 from conversations.api.conversations import ConversationViewSet
 from conversations.api.runs import CardViewSet, RunViewSet
-from conversations.api.sandbox import SandboxView
+from conversations.api.sandbox import ProjectRestartView, SandboxView
 from conversations.api.up_next import UpNextViewSet
 
 router = SimpleRouter(use_regex_path=False)
@@ -14,4 +14,8 @@ router.register("conversations/<uuid:pk>/queue", UpNextViewSet, basename="queue"
 router.register("runs", RunViewSet)
 router.register("cards", CardViewSet)
 
-urlpatterns = [*router.urls, path("sandbox/", SandboxView.as_view())]
+urlpatterns = [
+    *router.urls,
+    path("sandbox/", SandboxView.as_view()),
+    path("projects/<uuid:pk>/sandbox/restart/", ProjectRestartView.as_view()),
+]

@@ -2,13 +2,15 @@
 
 from typing import Any
 
+from django import forms
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.forms import AdminUserCreationForm
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
-from workspaces.models import Member, Token, User, Workspace
+from workspaces.folders import checked_path
+from workspaces.models import Member, ServerFolder, Token, User, Workspace
 
 admin.site.unregister(Group)
 
@@ -44,6 +46,21 @@ class WorkspaceAdmin(admin.ModelAdmin[Workspace]):
     list_display = ["name", "max_permissions", "created_at"]
     ordering = ["name"]
     search_fields = ["name"]
+
+
+class FolderForm(forms.ModelForm[ServerFolder]):
+    def clean_path(self) -> str:
+        return checked_path(self.cleaned_data["path"])
+
+
+@admin.register(ServerFolder)
+class FolderAdmin(admin.ModelAdmin[ServerFolder]):
+    form = FolderForm
+    autocomplete_fields = ["workspace"]
+    list_display = ["path", "workspace"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
 
 
 @admin.register(Token)

@@ -130,6 +130,7 @@ class Project(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
+        indexes = [models.Index(name="projects_by_status", fields=["status"])]
         constraints = [
             models.CheckConstraint(
                 name="one_source", condition=models.Q(git_url="") | models.Q(folder=None)
@@ -142,6 +143,10 @@ class Project(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def needs_clone(self) -> bool:
+        return bool(self.git_url) and not self.cloned
 
     @property
     def variables(self) -> dict[str, str]:

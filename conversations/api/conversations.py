@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from asgiref.sync import async_to_sync
+from django.db import transaction
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import Http404
 from django.utils.decorators import method_decorator
@@ -20,7 +21,7 @@ from rest_framework.utils.urls import replace_query_param
 from typing_extensions import TypedDict
 
 from conversations import state
-from conversations.lifecycle import create_conversation, edit_conversation
+from conversations.lifecycle import create_conversation, edit_conversation, move_conversation
 from conversations.messages import Draft, Receipt, send_message
 from conversations.models import Conversation, Run
 from conversations.reruns import rerun_message
@@ -28,9 +29,9 @@ from conversations.shapes import EntryState, Row, State
 from conversations.visibility import find_visible, visible_to
 from core.api import parse
 from providers.models import Effort
-from workspaces.access import person, workspaces_of
+from workspaces.access import person, projects_of, workspaces_of
 from workspaces.idempotency import idempotent
-from workspaces.models import Permissions
+from workspaces.models import Permissions, Project
 
 
 class ModelChoiceSerializer(serializers.Serializer[None]):
@@ -55,6 +56,7 @@ class RerunSerializer(DraftSerializer):
 class SettingsSerializer(serializers.Serializer[None]):
     title = serializers.CharField(required=False, max_length=200)
     permissions = serializers.ChoiceField(Permissions.choices, required=False)
+    project = serializers.UUIDField(required=False, allow_null=True)
     open = serializers.BooleanField(
         required=False, help_text="Whether every member of the workspace can read and send in it."
     )
@@ -83,6 +85,7 @@ class EntryPage(TypedDict):
 
 class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
     workspace = filters.UUIDFilter()
+    project = filters.UUIDFilter()
     working = filters.BooleanFilter("run_status", "isnull", exclude=True)
     order = filters.ChoiceFilter(
         choices=[("activity", "activity"), ("creation", "creation")], method="sort"
@@ -96,6 +99,10 @@ def conversation_or_404(request: Request, pk: UUID) -> Conversation:
     if conversation := find_visible(person(request), pk):
         return conversation
     raise Http404
+
+
+def _project(request: Request, pk: UUID | None) -> Project | None:
+    return get_object_or_404(projects_of(person(request)), pk=pk) if pk else None
 
 
 class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
@@ -120,6 +127,7 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
         """Start a conversation."""
         user, fields = person(request), parse(NewConversationSerializer, request.data)
         fields["workspace"] = get_object_or_404(workspaces_of(user), pk=fields["workspace"])
+        fields["project"] = _project(request, fields.get("project"))
         if "message" in fields:
             fields["message"] = Draft(**fields["message"])
         return Response(create_conversation(creator=user, **fields), status=201)
@@ -133,9 +141,13 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
 
     @extend_schema(request=SettingsSerializer, responses=State)
     def partial_update(self, request: Request, pk: UUID) -> Response:
-        """Rename a conversation, change its permission mode, or open it to the workspace."""
+        """Change its title, permission mode or project, or open it to the workspace."""
         conversation, fields = self.get_object(), parse(SettingsSerializer, request.data)
-        edit_conversation(conversation=conversation, user=person(request), **fields)
+        with transaction.atomic():
+            if "project" in fields:
+                project = _project(request, fields.pop("project"))
+                move_conversation(conversation=conversation, user=person(request), project=project)
+            edit_conversation(conversation=conversation, user=person(request), **fields)
         return Response(state.snapshot(self.get_object()))
 
     @extend_schema(parameters=[BeforeSerializer], responses=EntryPage)

@@ -100,6 +100,7 @@ class Migration(migrations.Migration):
                 ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='projects', to='workspaces.workspace')),
             ],
             options={
+                'indexes': [models.Index(fields=['status'], name='projects_by_status')],
                 'constraints': [models.CheckConstraint(condition=models.Q(('git_url', ''), ('folder', None), _connector='OR'), name='one_source'), models.CheckConstraint(condition=models.Q(('open', True), ('opens_conversations', False), _connector='OR'), name='open_conversations_in_open_projects')],
             },
         ),

@@ -14,6 +14,8 @@ def test_the_tools_have_their_published_names_and_arguments():
         ("edit", ["path", "old", "new"]),
         ("glob", ["pattern"]),
         ("grep", ["pattern"]),
+        ("ask", ["questions"]),
+        ("reread", []),
     ]
     assert not any(word in str(specs) for word in ("'title'", "anyOf", "$ref"))
 

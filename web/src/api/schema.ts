@@ -172,6 +172,18 @@ export interface components {
             /** Provider */
             provider: string | null;
         };
+        Folder: {
+            /** Format: uuid */
+            readonly id: string;
+            /** Format: uuid */
+            workspace: string;
+            path: string;
+        };
+        FolderRequest: {
+            /** Format: uuid */
+            workspace: string;
+            path: string;
+        };
         /**
          * FolderUse
          * @description A run's place in the line for its project's folder. `ahead` counts the writer.
@@ -281,6 +293,8 @@ export interface components {
             title?: string;
             /** @enum {string} */
             permissions?: "read_only" | "ask" | "auto";
+            /** Format: uuid */
+            project?: string | null;
             /** @description Whether every member of the workspace can read and send in it. */
             open?: boolean;
             /** Format: uuid */
@@ -297,6 +311,28 @@ export interface components {
             /** @description In tokens. Left out, it is the published figure or else a safe one. */
             window?: number;
             default?: boolean;
+        };
+        NewProjectRequest: {
+            name: string;
+            /** @description To every member of the workspace. */
+            open?: boolean;
+            /** @description New ones start open. */
+            opens_conversations?: boolean;
+            instructions?: string;
+            setup_script?: string;
+            /** @description Secret variables to set, or with null to remove. Others stay. */
+            variables?: {
+                [key: string]: string | null;
+            };
+            git_url?: string;
+            git_token?: string;
+            /** Format: uuid */
+            workspace: string;
+            /**
+             * Format: uuid
+             * @description One of `folders/`.
+             */
+            folder?: string;
         };
         NewProviderRequest: {
             name?: string;
@@ -317,6 +353,19 @@ export interface components {
             window: number;
             /** @description The window is the server's word, not a guess. */
             reported: boolean;
+        };
+        PaginatedFolderList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["Folder"][];
         };
         PaginatedModelChoiceList: {
             /**
@@ -356,6 +405,19 @@ export interface components {
              */
             previous?: string | null;
             results: components["schemas"]["Preset"][];
+        };
+        PaginatedProjectList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["Project"][];
         };
         PaginatedProviderList: {
             /**
@@ -445,6 +507,21 @@ export interface components {
             /** @description Replaces the whole list. */
             routes?: components["schemas"]["RouteRequest"][];
         };
+        PatchedProjectSettingsRequest: {
+            name?: string;
+            /** @description To every member of the workspace. */
+            open?: boolean;
+            /** @description New ones start open. */
+            opens_conversations?: boolean;
+            instructions?: string;
+            setup_script?: string;
+            /** @description Secret variables to set, or with null to remove. Others stay. */
+            variables?: {
+                [key: string]: string | null;
+            };
+            git_url?: string;
+            git_token?: string;
+        };
         PatchedProviderChangeRequest: {
             name?: string;
             base_url?: string;
@@ -455,6 +532,8 @@ export interface components {
             title?: string;
             /** @enum {string} */
             permissions?: "read_only" | "ask" | "auto";
+            /** Format: uuid */
+            project?: string | null;
             /** @description Whether every member of the workspace can read and send in it. */
             open?: boolean;
         };
@@ -481,6 +560,31 @@ export interface components {
             key_variable: string;
             /** @description The server's environment has `key_variable`. */
             key_found: boolean;
+        };
+        Project: {
+            /** Format: uuid */
+            readonly id: string;
+            /** Format: uuid */
+            readonly workspace: string;
+            /** Format: uuid */
+            readonly creator: string;
+            readonly name: string;
+            /** @description To every member of the workspace. */
+            readonly open: boolean;
+            /** @description New ones start open. */
+            readonly opens_conversations: boolean;
+            readonly instructions: string;
+            readonly setup_script: string;
+            /** @description Their names. Values are never shown. */
+            readonly variables: string[];
+            readonly git_url: string;
+            readonly cloned: boolean;
+            readonly folder: string | null;
+            /** @enum {string} */
+            readonly status: "preparing" | "ready" | "failed";
+            /** @description What the clone or the set-up script said. */
+            readonly log: string;
+            readonly can_manage: boolean;
         };
         Provider: {
             /** Format: uuid */
