@@ -18,6 +18,7 @@ from core.database import database
 from providers import wire
 from providers.exchange import Answer, Endpoint, ProviderError, Request, Said
 from providers.models import Usage
+from providers.wire.dialects import SELF_HOSTED, dialect_of
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +29,7 @@ the message. Reply with the title alone: no quotes, no full stop."""
 OPENING_CHARACTERS = 2000
 HEAD_START = 2  # Seconds of the reply that have the provider to themselves.
 MAX_TOKENS = 1024  # Some models think even when told not to.
+MAX_LOCAL_TOKENS = 32  # A small model may ramble, and its server may answer one call at a time.
 
 
 async def write_title(lease: Lease, call: ModelCall, stream: Stream) -> None:
@@ -40,7 +42,8 @@ async def write_title(lease: Lease, call: ModelCall, stream: Stream) -> None:
             return  # The try failed before its first word. The next will ask.
     opening = await database(_opening, call.entry)
     said = Said(f"<message>\n{opening}\n</message>\n\nGive this message's title.")
-    request = Request(INSTRUCTIONS, [said], max_tokens=MAX_TOKENS)
+    limit = MAX_LOCAL_TOKENS if dialect_of(call.endpoint) in SELF_HOSTED else MAX_TOKENS
+    request = Request(INSTRUCTIONS, [said], max_tokens=limit)
     try:
         answer = await wire.complete(call.endpoint, request)
     except ProviderError as error:

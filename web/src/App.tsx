@@ -5,6 +5,7 @@ import type { ComponentType } from "preact";
 import { Chat } from "./chat/Chat";
 import { follow } from "./conversation/connection";
 import { openConversation, workspace } from "./conversation/open";
+import { ProjectEditor } from "./projects/ProjectList";
 import { navigate, route } from "./router";
 import { loadSession, me, models } from "./session";
 import { drawerOpen, Sidebar } from "./sidebar/Sidebar";
@@ -34,6 +35,7 @@ function Frame() {
       <main class="main" inert={drawerOpen.value}>
         <CurrentPage />
       </main>
+      <ProjectEditor />
       <Toasts />
     </div>
   );

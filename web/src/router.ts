@@ -2,10 +2,11 @@
 
 import { computed, signal } from "@preact/signals";
 
-export type Route = { page: "workspace" | "conversation" | "settings"; id: string };
+export type Route = { page: "workspace" | "project" | "conversation" | "settings"; id: string };
 
 const PAGES: Record<string, Route["page"]> = {
   w: "workspace",
+  p: "project",
   c: "conversation",
   settings: "settings",
 };

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import { api } from "./api/client";
 import type { Me, Model, SandboxState, Workspace } from "./api/types";
+import { refreshProjects } from "./projects/projects";
 import { optimistically } from "./ui/optimistic";
 
 export const me = signal<Me | null>(null);
@@ -20,6 +21,7 @@ export async function loadSession(): Promise<void> {
     api.get<Me>("me/"),
     api.all<Workspace>("workspaces/"),
     refreshModels(),
+    refreshProjects(),
   ]);
   workspaces.value = spaces;
   me.value = person;

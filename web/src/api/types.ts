@@ -13,6 +13,7 @@ export type Entry = Schemas["EntryState"];
 export type Me = Schemas["Me"];
 export type Model = Schemas["ModelChoice"];
 export type Permissions = Schemas["Permissions"];
+export type Project = Schemas["Project"];
 export type Receipt = Schemas["Receipt"];
 export type Row = Schemas["Row"];
 export type Run = Schemas["ActiveRun"];

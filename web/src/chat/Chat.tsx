@@ -3,6 +3,7 @@
 import { useComputed } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { Conversation } from "../conversation/conversation";
+import { ProjectNotice } from "../projects/ProjectChoice";
 import { TopBar } from "../sidebar/TopBar";
 import { Empty } from "../ui/Empty";
 import { lazy } from "../ui/lazy";
@@ -46,6 +47,7 @@ export function Chat({ conversation }: { conversation: Conversation }) {
           {blank ? <Greeting /> : <Timeline conversation={conversation} />}
         </div>
         <div class="dock">
+          <ProjectNotice conversation={conversation} />
           <Banners conversation={conversation} />
           <UpNext conversation={conversation} />
           <Composer conversation={conversation} />

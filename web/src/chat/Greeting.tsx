@@ -2,6 +2,7 @@
 
 import { ChartColumn, SquareTerminal, Workflow } from "lucide-preact";
 import type { Conversation } from "../conversation/conversation";
+import { ProjectPicker } from "../projects/ProjectChoice";
 import { Button } from "../ui/Button";
 import { Logo } from "../ui/Logo";
 import { focusComposer } from "./Composer";
@@ -29,6 +30,7 @@ export function Greeting() {
     <div class="greeting">
       <Logo size={44} />
       <h1>What shall we work on?</h1>
+      <ProjectPicker />
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { Ellipsis, Pencil, RotateCw, Share, Users } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { rename, restartSandbox } from "../conversation/commands";
 import type { Conversation } from "../conversation/conversation";
+import { MoveChoices, ProjectCrumb } from "../projects/ProjectChoice";
 import { TopBar } from "../sidebar/TopBar";
 import { Button } from "../ui/Button";
 import { isKey } from "../ui/keys";
@@ -25,6 +26,7 @@ export function Header({ conversation }: { conversation: Conversation }) {
   const label = "Conversation menu";
   return (
     <TopBar title={head.title}>
+      <ProjectCrumb conversation={conversation} />
       {headerAction.value === "rename" ? (
         <TitleField title={head.title} onDone={finish} />
       ) : (
@@ -59,6 +61,7 @@ export function Header({ conversation }: { conversation: Conversation }) {
         >
           Restart sandbox
         </MenuItem>
+        <MoveChoices conversation={conversation} />
       </Menu>
       {headerAction.value === "share" && <ShareDialog conversation={conversation} />}
       <ForkDialog />

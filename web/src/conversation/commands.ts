@@ -3,6 +3,7 @@
 import { batch } from "@preact/signals";
 import { ApiError, api, explain, newKey, persist } from "../api/client";
 import type { Answer, Permissions, Receipt, State } from "../api/types";
+import { routeProject } from "../projects/projects";
 import { putRow } from "../sidebar/rows";
 import { optimistically } from "../ui/optimistic";
 import { toast, toastError } from "../ui/Toasts";
@@ -43,6 +44,7 @@ async function create(conversation: Conversation, message: Outgoing): Promise<vo
   const { model, effort, permissions } = conversation.choices.value;
   const body = {
     workspace: conversation.startsIn,
+    project: routeProject.value?.id,
     permissions,
     message: { text: message.text, model, effort },
   };
@@ -91,6 +93,10 @@ export async function restartSandbox({ id }: Conversation): Promise<void> {
 
 export function rename(conversation: Conversation, title: string): void {
   void update(conversation, { title });
+}
+
+export function moveToProject(conversation: Conversation, project: string | null): void {
+  void update(conversation, { project });
 }
 
 export function setPermissions(conversation: Conversation, permissions: Permissions): void {

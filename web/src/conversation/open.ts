@@ -1,6 +1,7 @@
 /** Which conversation and workspace the address names. Visited conversations are kept. */
 
 import { batch, computed, effect, untracked } from "@preact/signals";
+import { routeProject } from "../projects/projects";
 import { remembered } from "../remembered";
 import { navigate, route } from "../router";
 import { workspaces } from "../session";
@@ -32,7 +33,8 @@ function newChat(workspace: string): Conversation {
 export const openConversation = computed(() => {
   const { page, id } = route.value;
   if (page === "conversation") return untracked(() => visit(id));
-  return page === "workspace" && findWorkspace(id) ? newChat(id) : null;
+  const startsIn = page === "workspace" ? id : routeProject.value?.workspace;
+  return startsIn && findWorkspace(startsIn) ? newChat(startsIn) : null;
 });
 
 export const workspace = computed(() => {

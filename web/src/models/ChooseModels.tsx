@@ -6,10 +6,10 @@ import { Button } from "../ui/Button";
 import { TextField } from "../ui/Field";
 import { Badge, Notice } from "../ui/Notice";
 import { Loading } from "../ui/Spinner";
+import { useAttempt } from "../ui/useAttempt";
 import { count, tokens } from "./format";
 import { reload, servedBy, siteModels } from "./state";
 import type { Offer, Provider, SiteModel, Trial } from "./types";
-import { useAttempt } from "./useAttempt";
 
 export type Added = { labels: string[]; trial?: Trial };
 type Props = { provider: Provider; offers?: Offer[]; onAdded: (added: Added) => void };

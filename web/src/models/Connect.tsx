@@ -5,9 +5,9 @@ import { api } from "../api/client";
 import { Button } from "../ui/Button";
 import { TextField } from "../ui/Field";
 import { Notice } from "../ui/Notice";
+import { useAttempt } from "../ui/useAttempt";
 import { dropIfUnused, reload } from "./state";
 import type { Offer, Preset, Provider } from "./types";
-import { useAttempt } from "./useAttempt";
 
 type Props = {
   preset: Preset;

@@ -7,11 +7,11 @@ import { Button } from "../ui/Button";
 import { TextField } from "../ui/Field";
 import { Badge, Notice } from "../ui/Notice";
 import { Progress, Spinner } from "../ui/Spinner";
+import { useAttempt } from "../ui/useAttempt";
 import { size } from "./format";
 import { Mark } from "./Mark";
 import { local, refreshLocal, reload, underWay } from "./state";
 import type { LocalModel } from "./types";
-import { useAttempt } from "./useAttempt";
 
 const POLL_MS = 700;
 const PATH = "site/local-model/";

@@ -6,10 +6,10 @@ import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
 import { Notice } from "../ui/Notice";
+import { useAttempt } from "../ui/useAttempt";
 import { Routes } from "./Routes";
 import { reload } from "./state";
 import type { SiteModel } from "./types";
-import { useAttempt } from "./useAttempt";
 
 export function ModelDialog({ model, onClose }: { model: SiteModel; onClose: () => void }) {
   const form = useId();

@@ -6,13 +6,13 @@ import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Loading } from "../ui/Spinner";
+import { useAttempt } from "../ui/useAttempt";
 import { Guide } from "./Guide";
 import { LocalCard } from "./LocalCard";
 import { ModelList } from "./ModelList";
 import { ProviderList } from "./ProviderList";
 import { local, reload, siteModels } from "./state";
 import type { Provider } from "./types";
-import { useAttempt } from "./useAttempt";
 import "./models.css";
 
 export default function ModelsPage() {

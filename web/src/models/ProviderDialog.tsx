@@ -7,9 +7,9 @@ import { Dialog } from "../ui/Dialog";
 import { TextField } from "../ui/Field";
 import { Notice } from "../ui/Notice";
 import { toast } from "../ui/Toasts";
+import { useAttempt } from "../ui/useAttempt";
 import { reload, servedBy } from "./state";
 import type { Provider } from "./types";
-import { useAttempt } from "./useAttempt";
 
 export function ProviderDialog({ provider, onClose }: { provider: Provider; onClose: () => void }) {
   const form = useId();

@@ -5,8 +5,8 @@ import { api } from "../api/client";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
+import { useAttempt } from "../ui/useAttempt";
 import { reload } from "./state";
-import { useAttempt } from "./useAttempt";
 
 type Props = { name: string; path: string; onClose: () => void; children: ComponentChildren };
 

@@ -4,6 +4,8 @@ import { effect, signal } from "@preact/signals";
 import { ChevronsUpDown, SquarePen } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { workspace } from "../conversation/open";
+import { ProjectHeading, ProjectList } from "../projects/ProjectList";
+import { shownProject } from "../projects/projects";
 import { navigate, route } from "../router";
 import { workspaces } from "../session";
 import { isSpareEscape } from "../ui/keys";
@@ -25,6 +27,7 @@ matchMedia("(width < 800px)").addEventListener("change", closeDrawer);
 
 export function Sidebar() {
   const open = drawerOpen.value;
+  const project = shownProject.value;
   const newChat = useRef<HTMLAnchorElement>(null);
 
   useLayoutEffect(() => {
@@ -61,10 +64,15 @@ export function Sidebar() {
         <WorkspaceMenu />
         {workspace.value && (
           <>
-            <a ref={newChat} class="button secondary new-chat" href={`/w/${workspace.value.id}`}>
+            <a
+              ref={newChat}
+              class="button secondary new-chat"
+              href={project ? `/p/${project.id}` : `/w/${workspace.value.id}`}
+            >
               <SquarePen />
               New chat
             </a>
+            {project ? <ProjectHeading project={project} /> : <ProjectList />}
             <ConversationList />
           </>
         )}

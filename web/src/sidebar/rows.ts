@@ -4,6 +4,7 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { api, explain, nextPath, type Page } from "../api/client";
 import type { Row } from "../api/types";
 import { workspace } from "../conversation/open";
+import { shownProject } from "../projects/projects";
 import { remembered } from "../remembered";
 import { midnight } from "../time";
 
@@ -14,6 +15,7 @@ export const rowsError = signal("");
 export const morePath = signal<string | null>(null);
 
 const workspaceId = computed(() => workspace.value?.id);
+const projectId = computed(() => shownProject.value?.id);
 /** Hints that came during the fetch under way, and may be newer. Null is a row that has gone. */
 let hints: Map<string, Row | null> | null = null;
 
@@ -40,7 +42,8 @@ export const groups = computed(() => {
 });
 
 function firstPath(): string {
-  return `conversations/?workspace=${workspaceId.value}&order=${order.value}`;
+  const project = projectId.value ? `&project=${projectId.value}` : "";
+  return `conversations/?workspace=${workspaceId.value}&order=${order.value}${project}`;
 }
 
 export async function refreshRows(): Promise<void> {
@@ -80,9 +83,13 @@ export async function loadMoreRows(): Promise<void> {
 
 /** Copies only a row's own fields, since it may be given a whole snapshot. */
 export function putRow(given: Row): void {
-  const { id, workspace, title, creator, open, run_status, created_at, active_at } = given;
+  const { id, workspace, project, title, creator, open, run_status, created_at, active_at } = given;
   if (workspace !== workspaceId.value) return;
-  const row = { id, workspace, title, creator, open, run_status, created_at, active_at };
+  if (projectId.value && project !== projectId.value) {
+    dropRow(id);
+    return;
+  }
+  const row = { id, workspace, project, title, creator, open, run_status, created_at, active_at };
   hints?.set(id, row);
   if (rows.value) rows.value = distinct([...rows.value, row]);
 }
@@ -93,7 +100,7 @@ export function dropRow(id: string): void {
 }
 
 effect(() => {
-  firstPath(); // Read, so that another workspace or order starts the list afresh.
+  firstPath(); // Read, so that another workspace, project or order starts the list afresh.
   rows.value = null;
   morePath.value = null;
   untracked(refreshRows);

@@ -1,6 +1,11 @@
 /** Labelled form fields, each with an optional hint or error below. */
 
-import type { ComponentChildren, InputHTMLAttributes, SelectHTMLAttributes } from "preact";
+import type {
+  ComponentChildren,
+  InputHTMLAttributes,
+  SelectHTMLAttributes,
+  TextareaHTMLAttributes,
+} from "preact";
 import { useId } from "preact/hooks";
 
 type FieldProps = {
@@ -51,6 +56,26 @@ export function TextField({
   return (
     <Field id={id} label={label} hint={hint} error={error}>
       <input
+        {...describe(id, hint, error)}
+        {...rest}
+        onInput={(event) => onValue(event.currentTarget.value)}
+      />
+    </Field>
+  );
+}
+
+export function LongTextField({
+  label,
+  hint,
+  error,
+  onValue,
+  ...rest
+}: FieldProps & TextareaHTMLAttributes) {
+  const id = useId();
+  return (
+    <Field id={id} label={label} hint={hint} error={error}>
+      <textarea
+        rows={3}
         {...describe(id, hint, error)}
         {...rest}
         onInput={(event) => onValue(event.currentTarget.value)}
