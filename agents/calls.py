@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from agents import approvals
 from agents.approvals import InvalidCallError, Parsed
+from agents.recording import Recorder
 from agents.tools import TOOLS
 from agents.tools.tool import Call
 from conversations import folder
@@ -48,7 +49,7 @@ def room_for_each(calls: int, window: int) -> int:
     return min(max(share, LEAST_RESULT_CHARACTERS), MAX_RESULT_CHARACTERS)
 
 
-async def advance(lease: Lease, batch: Batch) -> bool:
+async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> bool:
     """Review the batch, or else run its next calls. Return whether the run goes on."""
     sandbox = batch.sandbox
     calls, invalid = [], []
@@ -64,12 +65,13 @@ async def advance(lease: Lease, batch: Batch) -> bool:
     ]
     asking = [call for call in calls if call.tool.questions]
     if invalid or proposed or asking:
+        await recorder.close()
         return await database(approvals.review, lease, invalid, proposed, asking)
     # Reads go side by side. Changes go one at a time, since each may depend on the last.
     together = list(takewhile(lambda call: call.tool.propose is None, calls)) or calls[:1]
     if together[0].tool.propose and not (batch.may_write or await database(_take_folder, lease)):
         return False
-    await database(_record, lease, await _run(lease, sandbox, together))
+    await database(_record, lease, await _run(lease, sandbox, together, recorder))
     return True
 
 
@@ -89,18 +91,26 @@ async def stop(entry: Entry, sandbox: Sandbox) -> Ending:
     return ending
 
 
-async def _run(lease: Lease, sandbox: Sandbox, calls: list[Parsed]) -> list[Ending]:
+async def _run(
+    lease: Lease, sandbox: Sandbox, calls: list[Parsed], recorder: Recorder
+) -> list[Ending]:
+    changing = calls[0].tool.propose is not None
     # A call that is already running was begun by a worker that died. It is attached to again.
     if fresh := [call.entry for call in calls if call.entry.status == EntryStatus.PENDING]:
         try:
             boot = await sandbox.wake() if any(call.tool.sandboxed for call in calls) else ""
         except SandboxUnavailableError as error:
             return [Ending(entry, EntryStatus.FAILED, f"Nothing ran. {error}") for entry in fresh]
+        if changing:
+            await recorder.before_change(sandbox)
         await database(_record_start, lease, fresh, boot)
     work = [(call.entry, call.tool.run, call.arguments) for call in calls if call.tool.run]
-    return await asyncio.gather(
+    endings = await asyncio.gather(
         *(_ending(_call(entry, sandbox), run, arguments) for entry, run, arguments in work)
     )
+    if changing:
+        recorder.after_change()
+    return endings
 
 
 async def _ending(call: Call, work: Callable[..., Awaitable[Result]], *arguments: object) -> Ending:

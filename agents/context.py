@@ -109,6 +109,8 @@ def history(items: Iterable[Item]) -> list[Said | Replied]:
             turns.append(Replied(blocks, results, signer or ""))
         elif kind == EntryKind.TOOL:
             results.append(result_of(status, blocks))
+        elif kind == EntryKind.UNDO:
+            turns.append(Said(f"<note>{note}</note>"))
         else:
             turns.append(Said(f"<note>{STOPPED}</note>"))
     return turns
@@ -137,7 +139,7 @@ def _boundaries(conversation: UUID, before: int, seq: int) -> QuerySet[Entry]:
 def _rows(conversation: UUID, first: int, end: int, seq: int) -> QuerySet[Entry, tuple[Any, ...]]:
     shown = (
         Q(kind=EntryKind.MESSAGE, status=EntryStatus.DONE)
-        | Q(kind__in=[EntryKind.REPLY, EntryKind.TOOL])
+        | Q(kind__in=[EntryKind.REPLY, EntryKind.TOOL, EntryKind.UNDO])
         | Q(kind=EntryKind.OUTCOME, status=EntryStatus.STOPPED) & ~Q(details__has_key="command")
     )
     entries = _standing(conversation, end, seq).filter(shown, number__gte=first).order_by("number")

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from agents import calls, replies, titles
 from agents.calls import Batch, Ending
+from agents.recording import Recorder
 from agents.replies import ModelCall
 from agents.steps import End, Pause, Step, next_step
 from agents.streaming import Broadcaster
@@ -29,6 +30,7 @@ class Loop:
     ) -> None:
         self.lease, self._sandbox = lease, sandbox
         self._broadcaster, self._background = broadcaster, background
+        self._recorder = Recorder(lease)
         self._step: Step | None = None
         self._steps = asyncio.create_task(self._take_steps())
 
@@ -55,10 +57,13 @@ class Loop:
             end = End(failure(INTERNAL.code, INTERNAL.message, storable(repr(bug))[:2000]))
         with suppress(LeaseLostError):
             stops = [calls.stop(*call) for call in await database(self._started_calls)]
-            await database(self._wind_up, await asyncio.gather(*stops), end.error)
+            endings = await asyncio.gather(*stops)
+            await self._recorder.finish()
+            await database(self._wind_up, endings, end.error)
 
     async def _take_steps(self) -> End | None:
         """Return None if a step ended or parked the run, or else how it must be wound up."""
+        await self._recorder.resume()
         going_on = True
         while going_on:
             self._step = await database(next_step, self.lease, sandbox=self._sandbox)
@@ -66,7 +71,7 @@ class Loop:
                 case ModelCall() as call:
                     going_on = await self._call_model(call)
                 case Batch() as batch:
-                    going_on = await calls.advance(self.lease, batch)
+                    going_on = await calls.advance(self.lease, batch, self._recorder)
                 case Pause(seconds):
                     await asyncio.sleep(seconds)
                 case End() as end:
@@ -78,6 +83,8 @@ class Loop:
             if call.needs_title:
                 self._background.start(titles.write_title(self.lease, call, stream))
             answer = await replies.ask(call, stream)
+        if replies.may_end_run(answer):
+            await self._recorder.close()
         return await database(replies.finish, self.lease, call, answer)
 
     def _started_calls(self) -> list[tuple[Entry, Sandbox]]:

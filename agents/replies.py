@@ -81,6 +81,10 @@ async def ask(call: ModelCall, stream: Stream) -> Answer | ProviderError:
     return answer
 
 
+def may_end_run(answer: Answer | ProviderError) -> bool:
+    return isinstance(answer, ProviderError) or all(b["type"] != "call" for b in answer.blocks)
+
+
 def finish(lease: Lease, call: ModelCall, answer: Answer | ProviderError) -> bool:
     """Store how the try went, and return whether the run goes on."""
     with holding(lease) as (change, run):

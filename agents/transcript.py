@@ -14,6 +14,8 @@ def written(item: Item) -> str:
             return f"[#{item.number} Person{sender}]\n{text}\n"
         case EntryKind.REPLY:
             return f"[#{item.number} Agent]\n{text}\n" if text.strip() else ""
+        case EntryKind.UNDO:
+            return f"[#{item.number}] {item.note}\n"
         case EntryKind.TOOL:
             call, result = item.blocks[0], result_of(item.status, item.blocks)
             label = "Failed" if result.failed else "Result"

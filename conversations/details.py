@@ -1,8 +1,11 @@
 """The shapes of the JSON that conversations, runs and entries store."""
 
+from typing import Literal
+
 from typing_extensions import TypedDict
 
 from providers.exchange import Tokens
+from sandboxes.recorder.shapes import Summary
 
 
 class Failure(TypedDict):
@@ -62,6 +65,29 @@ class Question(TypedDict):
     multiple: bool
 
 
+class Recording(TypedDict):
+    """What a run has changed in its folder."""
+
+    start: str  # The snapshot at which its open stretch of changing calls began, if it has one.
+    summary: Summary | None  # Of the stretches that are closed.
+    problem: str  # Why its changes cannot be known.
+
+
+ArtifactKind = Literal["document", "site", "image", "video", "code", "data"]
+
+
+class Presented(TypedDict):
+    """A version of an artifact. `number` names the artifact within its conversation."""
+
+    number: int
+    version: int
+    title: str
+    path: str
+    kind: ArtifactKind
+    folder: bool
+    size: int
+
+
 class Details(TypedDict, total=False):
     """What an entry holds besides its blocks. Clients see only some of it."""
 
@@ -90,7 +116,11 @@ class Details(TypedDict, total=False):
     boot: str
     room: int  # Characters allowed in its result.
     started_at: str
+    artifact: Presented
     # An outcome
+    changes: Summary  # An Undo has these too.
+    unrecorded: str
+    undone: bool
     interruptions: int
     command: str
 

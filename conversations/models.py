@@ -85,6 +85,7 @@ class Run(models.Model):
     exhausted = models.JSONField(default=list, help_text="Providers that it has given up on.")
     allowed = models.JSONField(default=list, help_text="What “approve similar” has covered.")
     folder = models.JSONField(null=True, blank=True, help_text="Its place in the line, as shown.")
+    recording = models.JSONField(null=True, blank=True, help_text="Its changes to files.")
     parked = models.BooleanField(default=False, help_text="It is queued, but not for a worker.")
     usage = models.JSONField(default=no_tokens)
     error = models.JSONField(null=True, blank=True)

@@ -5,6 +5,7 @@ from conversations.changes import changing
 from conversations.messages import Draft, Receipt, compose
 from conversations.models import Conversation
 from conversations.runs import start_turn
+from conversations.statuses import EntryKind
 from core.errors import RefusalError
 from workspaces.models import User
 
@@ -17,6 +18,7 @@ def rerun_message(*, conversation: Conversation, entry: int, author: User, draft
         if entry != change.conversation.editable:
             raise RefusalError("not_last", "Only the last message can be edited.", status=409)
         standing = conversation.entries.filter(number__gte=entry, superseded=False)
+        standing = standing.exclude(kind=EntryKind.UNDO)  # The files stay undone.
         replaced = list(standing.select_related("author").order_by("number"))
         if replaced[0].author_id != author.pk:
             raise RefusalError("not_yours", "Only its author can change a message.", status=403)

@@ -85,8 +85,8 @@ def stop_run(run: Run) -> None:
             change.move(change.run, RunStatus.STOPPING)
         if Run.objects.filter(pk=run.pk, lease_until__gt=Now()).exists():
             change.afterwards(workers.tell_holder, run.pk, workers.Hint.STOP)
-        elif run.entries.filter(status=EntryStatus.RUNNING).exists():
-            change.afterwards(workers.wake, run.pk)  # Only a worker can end its command.
+        elif _is_recording(change.run) or run.entries.filter(status=EntryStatus.RUNNING).exists():
+            change.afterwards(workers.wake, run.pk)  # Only a worker can end its command or diff.
         else:
             end_run(change, change.run, RunStatus.STOPPED)
 
@@ -103,7 +103,7 @@ def end_run(change: Change, run: Run, status: RunStatus, error: Failure | None =
     if error:
         details["error"] = error
         change.edit(paused=Hold.COMMAND_FAILED if run.command else Hold.FAILED)
-    change.add(EntryKind.OUTCOME, status=status, details=details)
+    change.add(EntryKind.OUTCOME, status=status, details=details | _file_changes(run))
     folder.give_up(change, run)
     now = timezone.now()
     change.move(run, status, error=error, retry=None, lease_until=None, ended_at=now)
@@ -121,6 +121,19 @@ def _unsettled(run: UUID) -> QuerySet[Entry]:
 def _last_usage(run: UUID) -> QuerySet[Entry, Tokens]:
     measured = Entry.objects.filter(run=run, details__has_key="usage").order_by("-number")
     return measured.values_list("details__usage", flat=True)[:1]
+
+
+def _is_recording(run: Run) -> bool:
+    return bool(run.recording and run.recording["start"])
+
+
+def _file_changes(run: Run) -> Details:
+    if not run.recording:
+        return {}
+    if problem := run.recording["problem"]:
+        return {"unrecorded": problem}
+    summary = run.recording["summary"]
+    return {"changes": summary} if summary and summary["files"] else {}
 
 
 def _start_run(change: Change, run: Run) -> None:

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from typing_extensions import TypedDict
 
-from conversations.details import Failure, FolderUse, Memory, Question, Retry
+from conversations.details import Failure, FolderUse, Memory, Presented, Question, Retry
 from conversations.statuses import (
     CardKind,
     CardStatus,
@@ -32,6 +32,17 @@ class Block(TypedDict):
     name: str
 
 
+class TurnChanges(TypedDict):
+    """The files that a turn changed. `paths` names a few; `problem` says why they are unknown."""
+
+    files: int
+    added: int
+    removed: int
+    paths: list[str]
+    undone: bool
+    problem: str
+
+
 class EntryState(TypedDict):
     number: int
     kind: EntryKind
@@ -49,6 +60,8 @@ class EntryState(TypedDict):
     usage: Tokens | None
     error: Failure | None
     interruptions: int
+    changes: TurnChanges | None
+    artifact: Presented | None
     created_at: datetime
 
 

@@ -15,6 +15,7 @@ from conversations.shapes import (
     QueuedMessage,
     Row,
     State,
+    TurnChanges,
 )
 from conversations.statuses import (
     CardKind,
@@ -126,6 +127,8 @@ def entry_state(entry: Entry) -> EntryState:
         "usage": details.get("usage"),
         "error": details.get("error"),
         "interruptions": details.get("interruptions", 0),
+        "changes": _changes(entry),
+        "artifact": details.get("artifact"),
         "created_at": entry.created_at,
     }
 
@@ -190,6 +193,21 @@ def queued(message: Message, run: Run | None, *, whole: bool = False) -> QueuedM
         "status": ("guidance" if at_card else "steering") if message.steering else "waiting",
         "steerable": not message.steering and message.can_steer(run),
         "created_at": message.created_at,
+    }
+
+
+def _changes(entry: Entry) -> TurnChanges | None:
+    if problem := entry.details.get("unrecorded"):
+        return TurnChanges(files=0, added=0, removed=0, paths=[], undone=False, problem=problem)
+    if not (changes := entry.details.get("changes")):
+        return None
+    return {
+        "files": changes["files"],
+        "added": changes["added"],
+        "removed": changes["removed"],
+        "paths": changes["paths"],
+        "undone": entry.details.get("undone", False),
+        "problem": "",
     }
 
 

@@ -37,6 +37,7 @@ class EntryKind(models.TextChoices):
     COMMAND = "command"  # A person's `/compact` or `/clear`. It makes no bubble.
     SUMMARY = "summary"  # One try at a summary of earlier entries.
     CLEAR = "clear"  # The agent has forgotten all before it.
+    UNDO = "undo"  # A person took back a turn's changes to files.
 
 
 BOUNDARIES = [EntryKind.SUMMARY, EntryKind.CLEAR]

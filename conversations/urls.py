@@ -6,6 +6,7 @@ from rest_framework.routers import SimpleRouter
 from conversations.api.conversations import ConversationViewSet
 from conversations.api.runs import CardViewSet, RunViewSet
 from conversations.api.sandbox import ProjectRestartView, SandboxView
+from conversations.api.turns import DiffView, UndoView
 from conversations.api.up_next import UpNextViewSet
 
 router = SimpleRouter(use_regex_path=False)
@@ -18,4 +19,6 @@ urlpatterns = [
     *router.urls,
     path("sandbox/", SandboxView.as_view()),
     path("projects/<uuid:pk>/sandbox/restart/", ProjectRestartView.as_view()),
+    path("conversations/<uuid:pk>/turns/<int:number>/diff/", DiffView.as_view()),
+    path("conversations/<uuid:pk>/turns/<int:number>/undo/", UndoView.as_view()),
 ]

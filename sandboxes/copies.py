@@ -11,9 +11,10 @@ from sandboxes.instances import Instance
 SCRIPT = """
 errors=$(cp -a --reflink=auto /from/workspace/. /to/workspace 2>&1
          cp -a --reflink=auto /from/home/. /to/home 2>&1)
+cp -a --reflink=auto /from/snapshots/. /to/snapshots
 [ -z "$errors" ] || printf '%s\\n' "$errors" > /to/workspace/NOT-COPIED.txt
 """
-FOLDERS = ("workspace", "home")
+FOLDERS = ("workspace", "home", "snapshots")
 
 
 class Copies:
@@ -48,6 +49,8 @@ class Copies:
         self._under_way[keys].add_done_callback(lambda _: self._under_way.pop(keys))
 
     async def _copy(self, source: Instance, target: Instance) -> None:
+        for instance in (source, target):  # There are no snapshots until something is changed.
+            instance.make_folders(instance.folder / "snapshots")
         copier = bubblewrap.start(
             ["/bin/bash", "-c", SCRIPT],
             readable={f"/from/{name}": source.folder / name for name in FOLDERS},

@@ -4,12 +4,14 @@ The sandbox does each of those once, by id, so any number of workers may attend 
 whichever is alive records the result.
 """
 
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
 from core.background import Background
 from core.database import database
 from core.text import storable
+from sandboxes import snapshots
 from sandboxes.client import Sandbox, SandboxRestartedError, SandboxUnavailableError
 from sandboxes.opening import project_sandbox
 from sandboxes.supervisor.protocol import RefusedError
@@ -42,6 +44,9 @@ class Preparer:
                 worked, log = False, str(error)
             status = Project.Status.READY if worked else Project.Status.FAILED
             await database(_note, project, status=status, log=storable(log))
+            with suppress(RefusedError, SandboxUnavailableError):
+                # The first snapshot reads every file, which no turn should have to wait for.
+                await snapshots.take(await database(project_sandbox, project))
         finally:
             self._attended.remove(project.preparation)
 

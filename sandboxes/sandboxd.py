@@ -20,6 +20,7 @@ from sandboxes import bubblewrap, toolbox
 from sandboxes.client import HOST_SOCKET
 from sandboxes.copies import Copies
 from sandboxes.instances import Instance, stop_all
+from sandboxes.recorders import Recorders
 from sandboxes.supervisor.protocol import MAX_MESSAGE_BYTES, Message, decode, encode, failure
 
 __all__ = ["main", "serve", "stop_all"]
@@ -34,6 +35,7 @@ class Host:
         self._works = False
         self._toolbox: Path | None = None
         self._copies = Copies()
+        self._recorders = Recorders(idle_seconds)
         self._children: list[subprocess.Popen[bytes]] = []
 
     async def run(self) -> None:
@@ -75,6 +77,9 @@ class Host:
             await self._copies.begin(Instance(request["source"]), instance)
             return {"value": None}
         await self._copies.finished(instance)
+        if request["op"] == "recorder":
+            self._toolbox = self._toolbox or await asyncio.to_thread(toolbox.prepare)
+            return await self._recorders.ask(instance, self._toolbox, line)
         # A sandbox may be killed, or pause, as we speak to it. Asking again is always safe.
         for _ in range(TRIES):
             connection = instance.connect()

@@ -105,7 +105,7 @@ export interface components {
          * EntryKind
          * @enum {string}
          */
-        EntryKind: "message" | "reply" | "tool" | "outcome" | "command" | "summary" | "clear";
+        EntryKind: "message" | "reply" | "tool" | "outcome" | "command" | "summary" | "clear" | "undo";
         /**
          * EntryPage
          * @description Entries, oldest first. `next` leads to earlier ones.
@@ -144,6 +144,8 @@ export interface components {
             error: components["schemas"]["Failure"] | null;
             /** Interruptions */
             interruptions: number;
+            changes: components["schemas"]["TurnChanges"] | null;
+            artifact: components["schemas"]["Presented"] | null;
             /**
              * Created At
              * Format: date-time
@@ -171,6 +173,31 @@ export interface components {
             raw: string;
             /** Provider */
             provider: string | null;
+        };
+        /**
+         * FileDiff
+         * @description One changed file. `patch` is the hunks of a unified diff; `note` says what it cannot show.
+         */
+        FileDiff: {
+            /** Path */
+            path: string;
+            /** Old Path */
+            old_path: string;
+            /**
+             * Verb
+             * @enum {string}
+             */
+            verb: "added" | "deleted" | "modified" | "renamed";
+            /** Binary */
+            binary: boolean;
+            /** Added */
+            added: number;
+            /** Removed */
+            removed: number;
+            /** Patch */
+            patch: string;
+            /** Note */
+            note: string;
         };
         Folder: {
             /** Format: uuid */
@@ -548,6 +575,29 @@ export interface components {
          * @enum {string}
          */
         Permissions: "read_only" | "ask" | "auto";
+        /**
+         * Presented
+         * @description A version of an artifact. `number` names the artifact within its conversation.
+         */
+        Presented: {
+            /** Number */
+            number: number;
+            /** Version */
+            version: number;
+            /** Title */
+            title: string;
+            /** Path */
+            path: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "document" | "site" | "image" | "video" | "code" | "data";
+            /** Folder */
+            folder: boolean;
+            /** Size */
+            size: number;
+        };
         Preset: {
             id: string;
             name: string;
@@ -873,6 +923,36 @@ export interface components {
         TrialRequest: {
             /** @description The provider's id. */
             model: string;
+        };
+        /**
+         * TurnChanges
+         * @description The files that a turn changed. `paths` names a few; `problem` says why they are unknown.
+         */
+        TurnChanges: {
+            /** Files */
+            files: number;
+            /** Added */
+            added: number;
+            /** Removed */
+            removed: number;
+            /** Paths */
+            paths: string[];
+            /** Undone */
+            undone: boolean;
+            /** Problem */
+            problem: string;
+        };
+        /**
+         * TurnDiff
+         * @description A page of the files that a turn changed, and the artifacts that it presented.
+         */
+        TurnDiff: {
+            /** Results */
+            results: components["schemas"]["FileDiff"][];
+            /** Next */
+            next: string | null;
+            /** Artifacts */
+            artifacts: components["schemas"]["Presented"][];
         };
         Workspace: {
             /** Format: uuid */

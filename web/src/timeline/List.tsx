@@ -19,6 +19,7 @@ const VIEWS: Record<Entry["kind"], ComponentType<EntryProps> | null> = {
   reply: Reply,
   tool: Tool,
   outcome: Footer,
+  undo: null,
   command: null,
   summary: Summary,
   clear: Clear,

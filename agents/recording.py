@@ -1,0 +1,96 @@
+"""Records what a run changes in its folder, a stretch at a time.
+
+A stretch begins before a changing call and is closed before the run waits or ends, since others
+may write from then on. While it is open the run stores its start, so a successor can close it.
+"""
+
+import asyncio
+from contextlib import suppress
+
+from conversations.details import Recording
+from conversations.leases import Lease, holding
+from conversations.models import Run
+from core.database import database
+from core.text import storable_json
+from sandboxes import snapshots
+from sandboxes.client import Sandbox, SandboxUnavailableError
+from sandboxes.supervisor.protocol import RefusedError
+
+FAULTS = (RefusedError, SandboxUnavailableError)
+STOP_PATIENCE = 5
+TOO_SLOW = "The turn was stopped before the folder had been read."
+
+
+class Recorder:
+    def __init__(self, lease: Lease) -> None:
+        self._lease = lease
+        self._state = Recording(start="", summary=None, problem="")
+        self._sandbox: Sandbox | None = None
+        self._stale = False
+        self._looking: asyncio.Task[Recording] | None = None
+        self._writing: asyncio.Task[None] | None = None
+
+    async def resume(self) -> None:
+        """Take over what earlier holders of the run recorded."""
+        if self._lease.attempt == 1 or self._sandbox:
+            return
+        if found := await database(self._stored):
+            self._state, self._sandbox = found
+
+    async def before_change(self, sandbox: Sandbox) -> None:
+        self._sandbox = sandbox
+        if self._state["start"] or self._state["problem"]:
+            return
+        try:
+            await self._store(self._state | {"start": await snapshots.take(sandbox)})
+        except FAULTS as fault:
+            await self._store(self._state | {"problem": str(fault)})
+
+    def after_change(self) -> None:
+        """Look at the folder while the model thinks, so that closing seldom has to wait."""
+        self._look_again()
+
+    async def close(self) -> None:
+        if self._state["start"]:
+            looking = self._looking if self._looking and not self._stale else self._look_again()
+            await self._store(await asyncio.shield(looking))
+
+    async def finish(self) -> None:
+        """Close the stretch of a run whose steps were cut off, wherever they were."""
+        await self.resume()
+        if self._writing:
+            await self._writing
+        self._stale = True
+        with suppress(TimeoutError):
+            return await asyncio.wait_for(self.close(), STOP_PATIENCE)
+        await self._store(self._state | {"start": "", "problem": TOO_SLOW})
+
+    def _look_again(self) -> asyncio.Task[Recording]:
+        self._stale = True
+        if self._looking is None or self._looking.done():
+            self._looking = asyncio.create_task(self._look())
+        return self._looking
+
+    async def _look(self) -> Recording:
+        """Return the state that closing the stretch would leave."""
+        closed = self._state | {"start": ""}
+        while self._stale and self._sandbox and (start := self._state["start"]):
+            self._stale = False
+            try:
+                summary = await snapshots.record(self._sandbox, start, self._state["summary"])
+            except FAULTS as fault:
+                return closed | {"problem": str(fault)}
+            closed["summary"] = storable_json(summary)
+        return closed
+
+    async def _store(self, state: Recording) -> None:
+        self._state, self._writing = state, asyncio.create_task(database(self._write, state))
+        await asyncio.shield(self._writing)  # A stop must not leave the run behind our state.
+
+    def _write(self, state: Recording) -> None:
+        with holding(self._lease, stopping=True) as (change, run):
+            change.update(run, recording=state)
+
+    def _stored(self) -> tuple[Recording, Sandbox] | None:
+        run = Run.objects.get(pk=self._lease.run_id)
+        return (run.recording, run.conversation.sandbox) if run.recording else None
