@@ -29,6 +29,7 @@ REPLY_SECONDS = 60
 SHORTEST_SECRET = 6  # Hiding "1" or "true" would garble all output.
 COPY_SECONDS = 3  # The caller holds a database lock.
 WAKE_SECONDS = 600  # The first wake may have to download the toolbox.
+CLONE_SECONDS = 900
 NO_HOST = "The sandbox host is not answering. Check that CubePlex is running, then try again."
 
 
@@ -70,6 +71,10 @@ class Sandbox:
     async def copy_from(self, source: "Sandbox") -> None:
         """Give this new sandbox the files of another. This returns as the copy begins."""
         await _ask_once({"op": "copy", "key": self.key, "source": source.key}, COPY_SECONDS)
+
+    async def clone(self, id: str, url: str, token: str = "") -> None:
+        """Clone a Git repository into the empty /workspace. Asking again with one id is safe."""
+        await self._ask("clone", WAKE_SECONDS + CLONE_SECONDS, id=id, url=url, token=token)
 
     async def run(self, id: str, boot: str, command: str, *, timeout: float, room: int) -> Finished:
         """Run a bash command. Cancelling this leaves the command running."""

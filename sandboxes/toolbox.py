@@ -6,7 +6,12 @@ from pathlib import Path
 from core.programs import environment
 
 PYTHON = "3.13"
-PACKAGES = [f"python {PYTHON}.*", "pip", "git", "nodejs 24.*", "curl", "ripgrep"]
+PACKAGES = [
+    *(f"python {PYTHON}.*", "pip", "pytest", "git", "nodejs 24.*", "curl", "ripgrep"),
+    *("pandas", "matplotlib-base", "openpyxl", "xlrd", "pyyaml"),
+    *("python-docx", "python-pptx", "reportlab", "pypdf"),
+    "libblas * *openblas",  # The alternative, MKL, would double the download.
+]
 SELDOM_IMPORTED = "/(tests?|idlelib|tkinter|turtledemo|pydoc_data)/"
 
 

@@ -28,6 +28,8 @@ ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     # Otherwise a script that is stopped takes what it has printed with it.
     "PYTHONUNBUFFERED": "1",
+    # NumPy would reserve memory for every core, and on a large server pass its limit on import.
+    "OPENBLAS_NUM_THREADS": "2",
 }
 
 
