@@ -104,8 +104,8 @@ def _steps(items: list[Item]) -> list[int]:
 
 def _start_of_tail(items: list[Item], budget: float, last_step: float) -> int:
     start = len(items)
-    # The present turn's messages that the model has not yet answered always stay.
-    while start and items[start - 1].kind == EntryKind.MESSAGE:
+    # The present turn's messages and events that the model has not yet answered always stay.
+    while start and items[start - 1].kind in (EntryKind.MESSAGE, EntryKind.TASK):
         start -= 1
         if _opens_a_turn(items[start]):
             last_step = 0

@@ -111,6 +111,8 @@ def history(items: Iterable[Item]) -> list[Said | Replied]:
             results.append(result_of(status, blocks))
         elif kind == EntryKind.UNDO:
             turns.append(Said(f"<note>{note}</note>"))
+        elif kind == EntryKind.TASK:
+            turns.append(Said(blocks[0]["text"]))
         else:
             turns.append(Said(f"<note>{STOPPED}</note>"))
     return turns
@@ -139,7 +141,7 @@ def _boundaries(conversation: UUID, before: int, seq: int) -> QuerySet[Entry]:
 def _rows(conversation: UUID, first: int, end: int, seq: int) -> QuerySet[Entry, tuple[Any, ...]]:
     shown = (
         Q(kind=EntryKind.MESSAGE, status=EntryStatus.DONE)
-        | Q(kind__in=[EntryKind.REPLY, EntryKind.TOOL, EntryKind.UNDO])
+        | Q(kind__in=[EntryKind.REPLY, EntryKind.TOOL, EntryKind.UNDO, EntryKind.TASK])
         | Q(kind=EntryKind.OUTCOME, status=EntryStatus.STOPPED) & ~Q(details__has_key="command")
     )
     entries = _standing(conversation, end, seq).filter(shown, number__gte=first).order_by("number")

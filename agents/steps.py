@@ -16,6 +16,7 @@ from agents.models import Prompt
 from agents.prompt import stored_prompt
 from agents.replies import ModelCall
 from conversations import folder, queue
+from conversations.background import reports
 from conversations.changes import Change
 from conversations.details import Failure, failure
 from conversations.leases import Lease, holding
@@ -87,6 +88,8 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
     lost = [entry for entry in unfinished if entry.status == EntryStatus.STREAMING]
     for earlier_try in unfinished:
         _supersede(change, earlier_try)
+    if not run.command:  # A summary would swallow them unanswered.
+        reports.deliver(change)
     queue.deliver_steers(change)
     step = _call_model(change, run, endpoints[0], prompt)
     if lost and isinstance(step, ModelCall):  # Its request was much the same as this one.

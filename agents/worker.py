@@ -5,6 +5,7 @@ from uuid import UUID
 
 from agents.loop import Loop
 from agents.streaming import Broadcaster
+from agents.watching import Watchers
 from conversations import folder, leases, workers
 from conversations.leases import Lease
 from core.background import Background
@@ -26,6 +27,7 @@ class Worker:
         self._slots = slots
         self._background = Background()
         self._broadcaster = Broadcaster(self._background)
+        self._watchers = Watchers(self._background)
         self._taken: list[UUID] = []  # Runs being claimed or carried.
         self._loops: dict[Lease, Loop] = {}
         self._sandbox = True  # Until the host says otherwise. A host that is down will be back.
@@ -34,6 +36,7 @@ class Worker:
         self._background.repeat(self._sweep, every=SWEEP_EVERY)
         self._background.repeat(lambda: database(folder.review_all), every=SWEEP_EVERY)
         self._background.repeat(Preparer(self._background).look, every=SWEEP_EVERY)
+        self._background.repeat(self._watchers.sweep, every=SWEEP_EVERY)
         self._background.repeat(self._ask_after_sandbox, every=leases.RENEW_EVERY)
 
     def look_at(self, run_id: UUID) -> None:
@@ -66,10 +69,13 @@ class Worker:
     def _take_hint(self, message: bytes) -> None:
         run_id, hint = workers.read_hint(message)
         if hint == workers.Hint.RESEND:
-            return self._broadcaster.resend(run_id)
-        for lease, loop in self._loops.items():
-            if lease.run_id == run_id:
-                loop.interrupt()
+            self._broadcaster.resend(run_id)
+        elif hint == workers.Hint.TASKS:
+            self._background.start(self._watchers.sweep())
+        else:
+            for lease, loop in self._loops.items():
+                if lease.run_id == run_id:
+                    loop.interrupt()
 
     async def _beat(self) -> None:
         if loops := dict(self._loops):

@@ -4,6 +4,7 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+from conversations.statuses import TaskStatus
 from providers.exchange import Tokens
 from sandboxes.recorder.shapes import Summary
 
@@ -37,6 +38,22 @@ class FolderUse(TypedDict):
     writer: Writer | None
     ahead: int
     behind: int
+
+
+class TaskCounts(TypedDict):
+    """A conversation's background tasks. The `untold` have ended, and await their final event."""
+
+    unfinished: int
+    stopping: int
+    untold: int
+    total: int
+
+
+class TaskEvent(TypedDict):
+    number: int
+    status: TaskStatus
+    command: str
+    exit_code: int | None
 
 
 class Called(TypedDict):
@@ -117,6 +134,9 @@ class Details(TypedDict, total=False):
     room: int  # Characters allowed in its result.
     started_at: str
     artifact: Presented
+    background: bool  # It started a task, which has this entry's number.
+    # A task's final event
+    task: TaskEvent
     # An outcome
     changes: Summary  # An Undo has these too.
     unrecorded: str
@@ -131,6 +151,10 @@ def failure(code: str, message: str, raw: str = "", provider: str | None = None)
 
 def no_memory() -> Memory:
     return {"tokens": 0, "entry": 0, "summarised": False}
+
+
+def no_tasks() -> TaskCounts:
+    return {"unfinished": 0, "stopping": 0, "untold": 0, "total": 0}
 
 
 def no_tokens() -> Tokens:

@@ -6,10 +6,11 @@ from django.db import models
 from django.utils import timezone
 
 from conversations.commands import command_in
-from conversations.details import no_memory, no_tokens
+from conversations.details import no_memory, no_tasks, no_tokens
 from conversations.statuses import (
     ACTIVE,
     BOUNDARIES,
+    UNFINISHED,
     CardKind,
     CardStatus,
     Command,
@@ -17,6 +18,7 @@ from conversations.statuses import (
     EntryStatus,
     Hold,
     RunStatus,
+    TaskStatus,
 )
 from providers.exchange import text_of
 from providers.models import Effort
@@ -41,6 +43,8 @@ class Conversation(models.Model):
     editable = models.PositiveIntegerField(null=True, help_text="The message that can be rerun.")
     paused = models.CharField(choices=Hold, blank=True, help_text="Why Up next is, if it is.")
     memory = models.JSONField(default=no_memory)
+    tasks = models.JSONField(default=no_tasks)
+    generation = models.PositiveIntegerField(default=0, help_text="Raised by each Stop all.")
     usage = models.JSONField(default=no_tokens)
     created_at = models.DateTimeField(default=timezone.now)
     active_at = models.DateTimeField(default=timezone.now)
@@ -201,6 +205,56 @@ class Message(models.Model):
         if run is None or run.command or self.command or run.status == RunStatus.STOPPING:
             return False
         return run.starter_id == self.author_id
+
+
+class Task(models.Model):
+    """A command that runs in the background."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, db_index=False)
+    number = models.PositiveIntegerField(help_text="That of the call that started it.")
+    starter = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    command = models.TextField()
+    until = models.TextField(blank=True, help_text="The pattern that ends a monitor.")
+    seconds = models.PositiveIntegerField()
+    sandbox_key = models.UUIDField(help_text="Its log stays there, wherever the conversation goes.")
+    project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="+")
+    job = models.CharField(help_text="Its id in the sandbox.")
+    boot = models.CharField()
+    status = models.CharField(choices=TaskStatus, default=TaskStatus.RUNNING)
+    stopped_by = models.CharField(blank=True)
+    exit_code = models.SmallIntegerField(null=True)
+    reason = models.TextField(blank=True)
+    tail = models.TextField(blank=True, help_text="The end of its output, without secrets.")
+    wakes = models.BooleanField(default=True, help_text="Its final event may start a turn.")
+    event = models.PositiveIntegerField(null=True, help_text="The number of its final event.")
+    started_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        indexes = [
+            models.Index(name="unfinished", fields=["status"], condition=models.Q(ended_at=None))
+        ]
+        constraints = [
+            models.UniqueConstraint(name="one_task_a_call", fields=["conversation", "number"]),
+            models.CheckConstraint(
+                name="unfinished_until_ended",
+                condition=models.Q(status__in=UNFINISHED, ended_at=None, event=None)
+                | ~models.Q(status__in=UNFINISHED) & models.Q(ended_at__isnull=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.command[:50]
+
+    @property
+    def sandbox(self) -> Sandbox:
+        """The one that ran it. Reading this may query the database."""
+        return sandbox_for(self.sandbox_key, self.conversation.workspace, self.project)
+
+    @property
+    def explanation(self) -> str:
+        stopped = self.status == TaskStatus.CANCELLED and self.stopped_by
+        return f"Stopped by {self.stopped_by}." if stopped else self.reason
 
 
 class Card(models.Model):

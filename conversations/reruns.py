@@ -26,6 +26,8 @@ def rerun_message(*, conversation: Conversation, entry: int, author: User, draft
         if message.command:
             raise RefusalError("invalid", f"Send /{message.command} as a new message instead.")
         for each in replaced:
+            if (task := each.details.get("task")) and task["number"] < entry:
+                continue  # An earlier turn began that task, and its end is still true.
             details = each.details | {"replaced_by": change.conversation.length + 1}
             change.update(each, superseded=True, details=details)
         memory.measure_again(change)

@@ -7,6 +7,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from conversations import folder, memory, queue, workers
+from conversations.background import reports
 from conversations.cards import close_card
 from conversations.changes import Change, changing
 from conversations.commands import argument_of
@@ -46,18 +47,23 @@ def start_turn(change: Change, message: Message) -> Run:
 
 
 def start_next(change: Change) -> None:
-    if change.run is None and change.queue and not change.conversation.paused:
+    """If the conversation is idle, take up its next message, or else the tasks that have ended."""
+    conversation = change.conversation
+    if change.run is None and change.queue and not conversation.paused:
         start_turn(change, change.queue[0])
+    if change.run is None and conversation.tasks["untold"]:
+        if starter := reports.next_starter(change):
+            run = Run(starter=starter, model=conversation.model, effort=conversation.effort)
+            _start_run(change, run)
+        reports.deliver(change)
 
 
 def retry_run(*, run: Run, user: User, model: str = "", effort: str = "") -> Run:
     """Go at a failed run's message again. Steps that finished stand, so nothing runs twice."""
     with changing(run.conversation_id) as change:
         failed = list(run.entries.filter(status=EntryStatus.FAILED, superseded=False))
-        if not any(
-            entry.kind == EntryKind.OUTCOME and entry.number == change.conversation.length
-            for entry in failed
-        ):
+        newest = change.conversation.entries.exclude(kind=EntryKind.TASK).order_by("number").last()
+        if newest not in failed or newest.kind != EntryKind.OUTCOME:
             message = "Only the newest turn can be tried again, once it has failed."
             raise RefusalError("not_retryable", message, status=409)
         for entry in failed:
@@ -73,22 +79,25 @@ def retry_run(*, run: Run, user: User, model: str = "", effort: str = "") -> Run
 def stop_run(run: Run) -> None:
     """Stop this run and no other. A run that has already ended is left as it is."""
     with changing(run.conversation_id) as change:
-        if change.run is None or change.run.pk != run.pk:
-            return
-        if change.run.status == RunStatus.WAITING:
-            for card in open_cards(change.run):
-                close_card(change, card, CardStatus.CLEARED, None)
-            queue.deliver_steers(change, EntryStatus.CANCELLED)
-        if change.run.status != RunStatus.STOPPING:
-            queue.release_steers(change)
-            change.edit(paused=Hold.STOPPED)
-            change.move(change.run, RunStatus.STOPPING)
-        if Run.objects.filter(pk=run.pk, lease_until__gt=Now()).exists():
-            change.afterwards(workers.tell_holder, run.pk, workers.Hint.STOP)
-        elif _is_recording(change.run) or run.entries.filter(status=EntryStatus.RUNNING).exists():
-            change.afterwards(workers.wake, run.pk)  # Only a worker can end its command or diff.
-        else:
-            end_run(change, change.run, RunStatus.STOPPED)
+        if change.run and change.run.pk == run.pk:
+            stop_active_run(change, change.run)
+
+
+def stop_active_run(change: Change, run: Run) -> None:
+    if run.status == RunStatus.WAITING:
+        for card in open_cards(run):
+            close_card(change, card, CardStatus.CLEARED, None)
+        queue.deliver_steers(change, EntryStatus.CANCELLED)
+    if run.status != RunStatus.STOPPING:
+        queue.release_steers(change)
+        change.edit(paused=Hold.STOPPED)
+        change.move(run, RunStatus.STOPPING)
+    if Run.objects.filter(pk=run.pk, lease_until__gt=Now()).exists():
+        change.afterwards(workers.tell_holder, run.pk, workers.Hint.STOP)
+    elif _is_recording(run) or run.entries.filter(status=EntryStatus.RUNNING).exists():
+        change.afterwards(workers.wake, run.pk)  # Only a worker can end its command or diff.
+    else:
+        end_run(change, run, RunStatus.STOPPED)
 
 
 def end_run(change: Change, run: Run, status: RunStatus, error: Failure | None = None) -> None:

@@ -6,7 +6,16 @@ from uuid import UUID
 
 from typing_extensions import TypedDict
 
-from conversations.details import Failure, FolderUse, Memory, Presented, Question, Retry
+from conversations.details import (
+    Failure,
+    FolderUse,
+    Memory,
+    Presented,
+    Question,
+    Retry,
+    TaskCounts,
+    TaskEvent,
+)
 from conversations.statuses import (
     CardKind,
     CardStatus,
@@ -62,6 +71,8 @@ class EntryState(TypedDict):
     interruptions: int
     changes: TurnChanges | None
     artifact: Presented | None
+    background: bool
+    task: TaskEvent | None
     created_at: datetime
 
 
@@ -135,6 +146,8 @@ class State(Row):
     queue: list[QueuedMessage]
     held: Held | None
     memory: Memory
+    tasks: TaskCounts
+    generation: int
     editable: int | None
     entries: list[EntryState]
     reset: bool

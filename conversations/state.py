@@ -84,6 +84,8 @@ def state(
         "queue": [queued(message, run) for message in queue],
         "held": _held(conversation, run) if queue else None,
         "memory": conversation.memory,
+        "tasks": conversation.tasks,
+        "generation": conversation.generation,
         "editable": None if run else conversation.editable,
         "entries": [entry_state(entry) for entry in sorted(entries, key=lambda e: e.number)],
         "reset": False,
@@ -129,6 +131,8 @@ def entry_state(entry: Entry) -> EntryState:
         "interruptions": details.get("interruptions", 0),
         "changes": _changes(entry),
         "artifact": details.get("artifact"),
+        "background": details.get("background", False),
+        "task": details.get("task"),
         "created_at": entry.created_at,
     }
 

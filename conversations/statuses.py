@@ -38,6 +38,7 @@ class EntryKind(models.TextChoices):
     SUMMARY = "summary"  # One try at a summary of earlier entries.
     CLEAR = "clear"  # The agent has forgotten all before it.
     UNDO = "undo"  # A person took back a turn's changes to files.
+    TASK = "task"  # The final event of a background task.
 
 
 BOUNDARIES = [EntryKind.SUMMARY, EntryKind.CLEAR]
@@ -59,6 +60,18 @@ class EntryStatus(models.TextChoices):
 
 
 UNSETTLED = [EntryStatus.STREAMING, EntryStatus.PENDING, EntryStatus.WAITING, EntryStatus.RUNNING]
+
+
+class TaskStatus(models.TextChoices):
+    RUNNING = "running"
+    STOPPING = "stopping"  # Until the sandbox confirms.
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    TIMED_OUT = "timed_out"
+
+
+UNFINISHED = [TaskStatus.RUNNING, TaskStatus.STOPPING]
 
 
 class CardKind(models.TextChoices):

@@ -3,6 +3,7 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
+from conversations.api.background import StopAllView, TaskViewSet
 from conversations.api.conversations import ConversationViewSet
 from conversations.api.runs import CardViewSet, RunViewSet
 from conversations.api.sandbox import ProjectRestartView, SandboxView
@@ -12,6 +13,7 @@ from conversations.api.up_next import UpNextViewSet
 router = SimpleRouter(use_regex_path=False)
 router.register("conversations", ConversationViewSet)
 router.register("conversations/<uuid:pk>/queue", UpNextViewSet, basename="queue")
+router.register("conversations/<uuid:pk>/tasks", TaskViewSet)
 router.register("runs", RunViewSet)
 router.register("cards", CardViewSet)
 
@@ -21,4 +23,5 @@ urlpatterns = [
     path("projects/<uuid:pk>/sandbox/restart/", ProjectRestartView.as_view()),
     path("conversations/<uuid:pk>/turns/<int:number>/diff/", DiffView.as_view()),
     path("conversations/<uuid:pk>/turns/<int:number>/undo/", UndoView.as_view()),
+    path("conversations/<uuid:pk>/stop-all/", StopAllView.as_view()),
 ]

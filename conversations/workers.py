@@ -12,6 +12,7 @@ CHANNEL = Channel("workers")
 class Hint(StrEnum):
     STOP = "stop"
     RESEND = "resend"  # Somebody joined mid-reply and needs the text so far.
+    TASKS = "tasks"  # A background task of this conversation is to be started or stopped.
 
 
 def wake(run_id: UUID) -> None:

@@ -6,6 +6,8 @@ from asgiref.sync import async_to_sync
 from django.db import connection
 
 from conversations import memory, queue, state
+from conversations.background.actions import has_unfinished_tasks
+from conversations.background.copies import copy_tasks
 from conversations.changes import Change, changing, creating
 from conversations.messages import Draft, accept
 from conversations.models import Conversation
@@ -43,6 +45,9 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
     if original.run and original.run.entries.filter(status=EntryStatus.RUNNING).exists():
         sentence = "A command is running and may be changing files. Wait for it, or stop it."
         raise RefusalError("commands_running", sentence, status=409)
+    if has_unfinished_tasks(source):
+        sentence = "A background task is running and may be changing files. Wait, or stop it."
+        raise RefusalError("commands_running", sentence, status=409)
     fork = Conversation(
         workspace=source.workspace,
         project=source.project,
@@ -57,6 +62,7 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
     with creating(fork) as change:
         with connection.cursor() as cursor:
             cursor.execute(COPY_ENTRIES, [fork.pk, source.pk, length])
+        copy_tasks(change, source)
         memory.measure_again(change)
         change.edit(editable=_editable(fork))
         if draft:

@@ -1,6 +1,7 @@
 """How web and worker processes use a sandbox, by way of the sandbox host."""
 
 import asyncio
+import base64
 import hashlib
 import time
 from collections.abc import Mapping
@@ -12,6 +13,7 @@ from uuid import UUID
 from core import home
 from core.errors import RefusalError
 from sandboxes.supervisor.protocol import (
+    LOGS,
     MAX_MESSAGE_BYTES,
     Changed,
     Finished,
@@ -86,6 +88,32 @@ class Sandbox:
         """Kill a command and all that it started. None: it had not begun, and now never will."""
         return cast(Finished | None, await self._ask("stop", room=room, **_once(id, boot)))
 
+    async def run_in_background(
+        self, id: str, boot: str, command: str, *, timeout: float, **options: Any
+    ) -> Finished | None:
+        """Like `run`, but it ends with all that it started, and its result is saved.
+
+        It also ends once its output matches `until`. With `detach`, this returns None at once.
+        """
+        fields = {"command": command, "timeout": timeout, "variables": self.variables, **options}
+        wait = timeout + REPLY_SECONDS
+        finished = await self._ask("run", wait, background=True, **fields, **_once(id, boot))
+        return cast(Finished | None, finished)
+
+    async def saved_result(self, id: str) -> Finished | None:
+        """Return how a background command of any boot ended, if it did before its sandbox."""
+        return cast(Finished | None, await self._ask("saved_result", id=_name(id)))
+
+    async def read_log(self, id: str, offset: int) -> tuple[int, bytes]:
+        """Return a log's size and up to 1 MB of it. A negative `offset` counts from its end."""
+        request = {"op": "read_log", "key": self.key, "id": _name(id), "offset": offset}
+        size, data = await _ask_once(request, PATIENCE_SECONDS)
+        return size, base64.b64decode(data)
+
+    def log(self, id: str) -> str:
+        """Return where commands can read a command's output."""
+        return f"{LOGS}/{_name(id)}.log"
+
     async def write(self, id: str, boot: str, path: str, content: str) -> Changed:
         return cast(Changed, await self._ask("write", path=path, new=content, **_once(id, boot)))
 
@@ -147,8 +175,12 @@ async def _ask_once(request: Message, wait: float) -> Any:
 
 
 def _once(id: str, boot: str) -> Message:
-    # The id names a log file, and the model may have to type that name.
-    return {"id": hashlib.sha256(id.encode()).hexdigest()[:16], "boot": boot}
+    return {"id": _name(id), "boot": boot}
+
+
+def _name(id: str) -> str:
+    # It names a log file, and the model may have to type that name.
+    return hashlib.sha256(id.encode()).hexdigest()[:16]
 
 
 async def _exchange(request: bytes, wait: float) -> Message:

@@ -103,10 +103,14 @@ class Instance:
                 return process
         return None
 
-    def open_log(self, id: str) -> int:
+    def record(self, id: str, suffix: str) -> Path:
+        """Return where a command's output (`log`) or result (`json`) is kept."""
         if not re.fullmatch("[0-9a-f]+", id):
             raise ValueError(f"{id!r} cannot name a log.")
-        log = os.open(self._logs / f"{id}.log", os.O_WRONLY | os.O_CREAT | os.O_APPEND)
+        return self._logs / f"{id}.{suffix}"
+
+    def open_log(self, id: str, suffix: str = "log") -> int:
+        log = os.open(self.record(id, suffix), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
         os.fchmod(log, 0o644)
         return log
 

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from core import home
 from core.errors import RefusalError
-from sandboxes import bubblewrap, toolbox
+from sandboxes import bubblewrap, records, toolbox
 from sandboxes.client import HOST_SOCKET
 from sandboxes.copies import Copies
 from sandboxes.instances import Instance, stop_all
@@ -70,6 +70,8 @@ class Host:
         if request["op"] == "problem":
             return {"value": await self._problem()}
         instance = Instance(request["key"], request.get("folder", ""))
+        if read := records.OPERATIONS.get(request["op"]):
+            return read(instance, request)
         if request["op"] == "pause":
             await asyncio.to_thread(instance.end)
             return {"value": None}
@@ -112,6 +114,8 @@ async def _relay(
     instance: Instance, connection: socket.socket, request: Message, line: bytes
 ) -> Message:
     logs = [instance.open_log(request["id"])] if request["op"] == "run" else []
+    if request.get("background"):
+        logs.append(instance.open_log(request["id"], "json"))
     try:
         socket.send_fds(connection, [b"\0"], logs)
     finally:

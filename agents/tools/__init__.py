@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from agents.tools import ask, bash, edit, glob, grep, read, reread, write
+from agents.tools import ask, bash, edit, glob, grep, read, reread, task, write
 from agents.tools.tool import Tool
 
 _ALL: list[Tool[Any]] = [
@@ -12,6 +12,7 @@ _ALL: list[Tool[Any]] = [
     edit.TOOL,
     glob.TOOL,
     grep.TOOL,
+    task.TOOL,
     ask.TOOL,
     reread.TOOL,
 ]

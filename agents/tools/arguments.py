@@ -9,7 +9,7 @@ from sandboxes.supervisor.protocol import HOME, WORKSPACE
 
 
 class ToolArguments(BaseModel):
-    # Ignoring `background` or `replace_all` would do something other than the model meant.
+    # Ignoring `cwd` or `replace_all` would do something other than the model meant.
     model_config = ConfigDict(extra="forbid")
 
     @model_validator(mode="before")

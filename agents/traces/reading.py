@@ -57,7 +57,11 @@ def _queue(run: Run, entries: list[Entry], taken_at: datetime | None, end: datet
         status="done" if taken_at or run.ended_at else "waiting",
         start=run.created_at,
         end=taken_at or end,
-        texts=[("Message", entry.text) for entry in entries if entry.message_id],
+        texts=[
+            ("Message" if entry.message_id else "Background task", entry.text)
+            for entry in entries
+            if entry.message_id or entry.kind == EntryKind.TASK
+        ],
     )
 
 

@@ -76,8 +76,7 @@ class Command(Job):
 
     def __init__(self, selector: selectors.BaseSelector, request: Message, *, log: int) -> None:
         super().__init__(selector, request["timeout"])
-        keep = partial(keeper.keep, request["command"], request["variables"])
-        self._keeper = processes.Child(keep, pipes=2)
+        self._keeper = processes.Child(self._work(request), pipes=2)
         output, status = self._keeper.pipes
         self._output = Output(request["id"], os.dup(log))
         self._drain = self._watch(output, self._output.add)
@@ -90,6 +89,9 @@ class Command(Job):
 
     def expire(self) -> None:
         self._kill("timed_out")
+
+    def _work(self, request: Message) -> Callable[..., None]:
+        return partial(keeper.keep, request["command"], request["variables"])
 
     def _kill(self, ending: Ending) -> None:
         self._check_status()  # It may have just finished, which is then the truth.

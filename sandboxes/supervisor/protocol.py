@@ -13,7 +13,7 @@ LOGS = "/logs"
 MAX_MESSAGE_BYTES = 32 * 1024 * 1024
 
 Message = dict[str, Any]
-Ending = Literal["exited", "timed_out", "stopped", "killed"]
+Ending = Literal["exited", "timed_out", "stopped", "killed", "matched"]
 
 
 class Finished(TypedDict):

@@ -9,6 +9,7 @@ import socket
 import time
 from contextlib import suppress
 
+from sandboxes.supervisor.background import BackgroundCommand
 from sandboxes.supervisor.jobs import Command, FileJob, Job, answer
 from sandboxes.supervisor.protocol import Message, decode, failure
 
@@ -49,7 +50,7 @@ class Server:
         connection.settimeout(PEER_SECONDS)
         descriptors: list[int] = []
         try:
-            _, descriptors, _, _ = socket.recv_fds(connection, 1, 1)
+            _, descriptors, _, _ = socket.recv_fds(connection, 1, 2)
             with connection.makefile("rb") as stream:
                 request = decode(stream.readline())
         except OSError:
@@ -83,11 +84,14 @@ class Server:
     def _find_or_start(self, request: Message, descriptors: list[int]) -> Job | None:
         if request.get("id") in self._jobs:
             return self._jobs[request["id"]]
-        job = (
-            Command(self._selector, request, log=descriptors[0])
-            if request["op"] == "run"
-            else FileJob(self._selector, request)
-        )
+        job: Job
+        if request.get("background"):
+            log, result = descriptors
+            job = BackgroundCommand(self._selector, request, log=log, result=result)
+        elif request["op"] == "run":
+            job = Command(self._selector, request, log=descriptors[0])
+        else:
+            job = FileJob(self._selector, request)
         self._running.append(job)
         if "id" in request:
             self._jobs[request["id"]] = job

@@ -14,6 +14,7 @@ def test_the_tools_have_their_published_names_and_arguments():
         ("edit", ["path", "old", "new"]),
         ("glob", ["pattern"]),
         ("grep", ["pattern"]),
+        ("task", ["number"]),
         ("ask", ["questions"]),
         ("reread", []),
     ]

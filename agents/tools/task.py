@@ -1,0 +1,78 @@
+"""Starts a background task for `bash`, and is the tool that reads or stops one."""
+
+from contextlib import suppress
+
+from agents import watching
+from agents.tools.arguments import ToolArguments
+from agents.tools.results import fitted, room
+from agents.tools.tool import Call, Tool
+from conversations.background import logs
+from conversations.background.actions import Order, start_task, stop_task
+from conversations.background.reports import standing
+from conversations.models import Task
+from core.database import database
+from core.errors import RefusalError
+from core.text import storable
+from providers.exchange import Result
+from sandboxes.client import SandboxRestartedError, SandboxUnavailableError
+from sandboxes.supervisor.protocol import RefusedError
+
+DESCRIPTION = "Get a background task's status and latest output, or stop it."
+STARTED = (
+    "Started background task {number}, with {seconds:,} seconds to run. You will be told when it "
+    "ends, even after your turn, so do not poll or sleep."
+)
+
+
+class Arguments(ToolArguments):
+    number: int
+    stop: bool = False
+
+
+async def start(call: Call, command: str, *, until: str, seconds: int) -> Result:
+    order = Order(storable(command), storable(until), seconds, call.id, call.boot)
+    try:
+        task = await database(start_task, call.entry, order)
+    except RefusalError as refusal:
+        return Result(refusal.message, failed=True)
+    # If this fails, a watcher starts the task or reports why it cannot.
+    with suppress(RefusedError, SandboxRestartedError, SandboxUnavailableError):
+        await watching.launch(task, call.sandbox, detach=True)
+    return _started(task)
+
+
+async def started_by(call: Call) -> Result | None:
+    """Return the result of a call that has already made its task."""
+    task = await _find(call, call.entry.number)
+    return task and _started(task)
+
+
+@fitted
+async def run(call: Call, arguments: Arguments) -> Result:
+    if (task := await _find(call, arguments.number)) is None:
+        return Result(f"This conversation has no task {arguments.number}.", failed=True)
+    if arguments.stop:
+        await database(stop_task, task, by="the agent")
+        await database(task.refresh_from_db)
+        await watching.see_through(task)
+        await database(task.refresh_from_db)
+    status = f"Task {task.number}: {standing(task)}"
+    try:
+        log = await logs.tail(await database(lambda: task.sandbox), task.job, room(call))
+    except RefusedError:
+        return Result(f"{status}\n[It has no log]")
+    if log["cut"]:
+        status += f"\n[The end of {log['size']:,} bytes. The rest: {call.sandbox.log(task.job)}]"
+    return Result(f"{status}\n{log['text'].rstrip() or '[No output]'}")
+
+
+async def _find(call: Call, number: int) -> Task | None:
+    tasks = Task.objects.filter(conversation=call.entry.conversation_id, number=number)
+    return await database(tasks.first)
+
+
+def _started(task: Task) -> Result:
+    return Result(STARTED.format(number=task.number, seconds=task.seconds))
+
+
+TOOL = Tool("task", DESCRIPTION, Arguments, run)
