@@ -1,5 +1,6 @@
 """Creates a conversation, and changes its title, permission mode, readers and project."""
 
+from conversations.background.actions import has_unfinished_tasks
 from conversations.changes import changing, creating
 from conversations.messages import Draft, accept
 from conversations.models import Conversation
@@ -66,7 +67,7 @@ def move_conversation(*, conversation: Conversation, user: User, project: Projec
             return
         if user.pk != conversation.creator_id:
             raise RefusalError("not_yours", "Only its creator can move a conversation.", status=403)
-        if change.run:
+        if change.run or has_unfinished_tasks(change.conversation):
             message = "A conversation can only move while nothing is running in it."
             raise RefusalError("busy", message, status=409)
         change.edit(project=project)

@@ -23,6 +23,7 @@ const VIEWS: Record<Entry["kind"], ComponentType<EntryProps> | null> = {
   command: null,
   summary: Summary,
   clear: Clear,
+  task: null,
 };
 
 /** The rows are flat, so that an earlier version can be loaded and drawn a part at a time. */
