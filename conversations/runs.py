@@ -84,6 +84,8 @@ def stop_run(run: Run) -> None:
 
 
 def stop_active_run(change: Change, run: Run) -> None:
+    if run.parked:
+        folder.give_up(change, run)
     if run.status == RunStatus.WAITING:
         for card in open_cards(run):
             close_card(change, card, CardStatus.CLEARED, None)

@@ -105,7 +105,7 @@ export interface components {
          * EntryKind
          * @enum {string}
          */
-        EntryKind: "message" | "reply" | "tool" | "outcome" | "command" | "summary" | "clear" | "undo";
+        EntryKind: "message" | "reply" | "tool" | "outcome" | "command" | "summary" | "clear" | "undo" | "task";
         /**
          * EntryPage
          * @description Entries, oldest first. `next` leads to earlier ones.
@@ -146,6 +146,9 @@ export interface components {
             interruptions: number;
             changes: components["schemas"]["TurnChanges"] | null;
             artifact: components["schemas"]["Presented"] | null;
+            /** Background */
+            background: boolean;
+            task: components["schemas"]["TaskEvent"] | null;
             /**
              * Created At
              * Format: date-time
@@ -263,6 +266,18 @@ export interface components {
             /** @description What is set up when no source is given. */
             suggestion: components["schemas"]["Suggestion"];
             current: components["schemas"]["LocalModel"] | null;
+        };
+        /**
+         * LogTail
+         * @description The end of a log of `size` bytes. `cut` says that there is more before it.
+         */
+        LogTail: {
+            /** Text */
+            text: string;
+            /** Size */
+            size: number;
+            /** Cut */
+            cut: boolean;
         };
         Me: {
             /** Format: uuid */
@@ -484,6 +499,19 @@ export interface components {
              */
             previous?: string | null;
             results: components["schemas"]["SiteModel"][];
+        };
+        PaginatedTaskStateList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["TaskState"][];
         };
         PaginatedWorkspaceList: {
             /**
@@ -887,6 +915,9 @@ export interface components {
             queue: components["schemas"]["QueuedMessage"][];
             held: components["schemas"]["Held"] | null;
             memory: components["schemas"]["Memory"];
+            tasks: components["schemas"]["TaskCounts"];
+            /** Generation */
+            generation: number;
             /** Editable */
             editable: number | null;
             /** Entries */
@@ -896,12 +927,86 @@ export interface components {
             /** Earlier */
             earlier: boolean;
         };
+        StopAllRequest: {
+            /** @description The one that you last saw. */
+            generation: number;
+        };
+        /**
+         * StoppedAll
+         * @description `applied` is false if that generation was already stopped, and then nothing was touched.
+         */
+        StoppedAll: {
+            /** Applied */
+            applied: boolean;
+        };
         Suggestion: {
             label: string;
             repo: string;
             bytes: number;
             licence: string;
         };
+        /**
+         * TaskCounts
+         * @description A conversation's background tasks. The `untold` have ended, and await their final event.
+         */
+        TaskCounts: {
+            /** Unfinished */
+            unfinished: number;
+            /** Stopping */
+            stopping: number;
+            /** Untold */
+            untold: number;
+            /** Total */
+            total: number;
+        };
+        /** TaskEvent */
+        TaskEvent: {
+            /** Number */
+            number: number;
+            status: components["schemas"]["TaskStatus"];
+            /** Command */
+            command: string;
+            /** Exit Code */
+            exit_code: number | null;
+        };
+        /**
+         * TaskState
+         * @description `number` is that of the entry whose call started it. A monitor has an `until`.
+         */
+        TaskState: {
+            /** Number */
+            number: number;
+            status: components["schemas"]["TaskStatus"];
+            /** Command */
+            command: string;
+            /** Until */
+            until: string;
+            /** Timeout */
+            timeout: number;
+            /** Exit Code */
+            exit_code: number | null;
+            /** Reason */
+            reason: string;
+            /** Starter */
+            starter: string;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /**
+             * Deadline
+             * Format: date-time
+             */
+            deadline: string;
+            /** Ended At */
+            ended_at: string | null;
+        };
+        /**
+         * TaskStatus
+         * @enum {string}
+         */
+        TaskStatus: "running" | "stopping" | "succeeded" | "failed" | "cancelled" | "timed_out";
         /** Tokens */
         Tokens: {
             /** Input */
@@ -1021,6 +1126,9 @@ export interface components {
             queue: components["schemas"]["QueuedMessage"][];
             held: components["schemas"]["Held"] | null;
             memory: components["schemas"]["Memory"];
+            tasks: components["schemas"]["TaskCounts"];
+            /** Generation */
+            generation: number;
             /** Editable */
             editable: number | null;
             /** Entries */
