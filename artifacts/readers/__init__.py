@@ -1,0 +1,46 @@
+"""Reads a file in a child process, under caps. The parsers never load in the calling process."""
+
+import base64
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import orjson
+
+from artifacts.readers.reading import Reading, Sheet
+from core.errors import RefusalError
+
+__all__ = ["Reading", "Sheet", "read"]
+
+CPU_SECONDS, MEMORY_BYTES = 8, 1 << 30
+PATIENCE = 30  # By the clock, which also runs while the machine is busy with other work.
+ROOT = Path(__file__).parents[2]
+_children = threading.BoundedSemaphore(3)
+
+
+def read(data: bytes, name: str) -> Reading:
+    """Return what the file holds, or refuse it with the cause. It blocks, for seconds at worst."""
+    command = [sys.executable, "-m", "artifacts.readers.child", Path(name).suffix.lower()[:20]]
+    try:
+        with _children:
+            child = subprocess.run(
+                command, input=data, capture_output=True, timeout=PATIENCE, cwd=ROOT
+            )
+    except subprocess.TimeoutExpired:
+        raise _refusal(name, "too_complex", "takes too long to read.") from None
+    if child.returncode == -signal.SIGXCPU:
+        raise _refusal(name, "too_complex", "takes too long to read. Attach a part of it.")
+    if child.returncode:
+        cause = "is damaged, or needs too much memory to read. Save it again, or a part of it."
+        raise _refusal(name, "too_complex", cause)
+    answer = orjson.loads(child.stdout)
+    if "cause" in answer:
+        raise _refusal(name, **answer)
+    answer["converted"] = base64.b64decode(answer["converted"])
+    return Reading(**answer)
+
+
+def _refusal(name: str, code: str, cause: str) -> RefusalError:
+    return RefusalError(code, f"“{name}” {cause}", status=422)
