@@ -8,13 +8,16 @@ from channels.routing import ProtocolTypeRouter, URLRouter
 from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver, path, re_path
 
+from core.handover import with_handover
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cubeplex.settings")
 
 # Django's own ASGI handler gives each request a new thread, and so a database connection. A fixed
 # pool bounds both, and saves a hop between threads for each middleware.
 THREADS = 8
 wsgi: Any = get_wsgi_application()
-django: Any = WSGIMiddleware(wsgi, workers=THREADS)
+pool: Any = WSGIMiddleware(wsgi, workers=THREADS)
+django: Any = with_handover(pool)
 
 from conversations.live.http import after_waiting, event_stream  # noqa: E402
 from conversations.live.socket import SocketConsumer  # noqa: E402

@@ -4,26 +4,35 @@ import asyncio
 import base64
 import hashlib
 import time
-from collections.abc import Mapping
-from contextlib import closing
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
-from typing import Any, cast
+from functools import partial
+from typing import Any, TypeVar, cast
 from uuid import UUID
 
 from core import home
 from core.errors import RefusalError
+from core.text import storable
+from sandboxes.streams import Channel, Chunks, Download, FileRefusalError
 from sandboxes.supervisor.protocol import (
     LOGS,
     MAX_MESSAGE_BYTES,
+    STALL_SECONDS,
     Changed,
+    FileInfo,
     Finished,
     Found,
+    IfTaken,
+    Listing,
     Message,
     Page,
     RefusedError,
     decode,
     encode,
 )
+
+T = TypeVar("T")
 
 HOST_SOCKET = home.SOCKETS / "sandboxd.sock"
 PATIENCE_SECONDS = 15.0
@@ -137,6 +146,39 @@ class Sandbox:
         found = await self._ask("search", path=path, glob=glob, pattern=pattern, room=room)
         return cast(Found, found)
 
+    async def info(self, path: str) -> FileInfo:
+        return cast(FileInfo, await self._ask("info", path=path))
+
+    async def listing(self, path: str) -> Listing:
+        """Return what one folder holds, up to a limit."""
+        return cast(Listing, await self._ask("listing", path=path))
+
+    async def download(self, path: str, *, start: int = 0, stop: int | None = None) -> Download:
+        """Open a file, or the slice of it from `start` to `stop`."""
+        return Download(*await self._open("download", path=path, start=start, stop=stop))
+
+    async def archive(self, path: str) -> Download:
+        """Open what a folder holds as a tar stream. Links are stored, not followed."""
+        return Download(*await self._open("archive", path=path))
+
+    async def upload(
+        self, path: str, chunks: Chunks, *, taken: IfTaken = "replace", version: str | None = None
+    ) -> FileInfo:
+        """Make a file, whole or not at all. With a `version`, only in place of that version."""
+        stored = await self._send(chunks, "upload", path=path, taken=taken, version=version)
+        return cast(FileInfo, stored)
+
+    async def add_part(self, upload: UUID, offset: int, chunks: Chunks) -> int:
+        """Keep a part of a file that comes in several requests, and return the bytes held."""
+        return cast(int, await self._send(chunks, "add_part", upload=upload.hex, offset=offset))
+
+    async def join_parts(self, upload: UUID, path: str, *, size: int, taken: IfTaken) -> FileInfo:
+        fields = {"upload": upload.hex, "path": path, "size": size, "taken": taken}
+        return cast(FileInfo, await self._ask("join_parts", STALL_SECONDS, **fields))
+
+    async def drop_parts(self, upload: UUID) -> None:
+        await self._ask("drop_parts", upload=upload.hex)
+
     def redact(self, text: str) -> str:
         """Keep the values of secret variables out of what is stored and shown to a model."""
         for name, value in sorted(self.variables.items(), key=lambda pair: -len(pair[1])):
@@ -145,6 +187,17 @@ class Sandbox:
         return text
 
     async def _ask(self, op: str, wait: float = REPLY_SECONDS, /, **fields: Any) -> Any:
+        return await self._persist(partial(_value_of, wait=wait), op, fields)
+
+    async def _open(self, op: str, /, **fields: Any) -> tuple[Any, Channel]:
+        return await self._persist(_open_channel, op, fields)
+
+    async def _send(self, chunks: Chunks, op: str, /, **fields: Any) -> Any:
+        _, channel = await self._open(op, **fields)
+        with closing(channel):
+            return _value(await channel.send_frames(chunks))
+
+    async def _persist(self, ask: Callable[[bytes], Awaitable[T]], op: str, fields: Message) -> T:
         request = encode({"op": op, "key": self.key, "folder": self.folder, **fields})
         if len(request) > MAX_MESSAGE_BYTES:
             raise RefusedError("That is too much text for one call. Send it in parts.")
@@ -152,7 +205,7 @@ class Sandbox:
         while True:
             began = time.monotonic()
             try:
-                return _value(await _exchange(request, wait))
+                return await ask(request)
             except OSError as error:
                 now = time.monotonic()
                 if now - began > 1:  # A host was there until just now.
@@ -191,8 +244,22 @@ async def _exchange(request: bytes, wait: float) -> Message:
             return decode(await reader.readline())
 
 
+async def _value_of(request: bytes, wait: float) -> Any:
+    return _value(await _exchange(request, wait))
+
+
+async def _open_channel(request: bytes) -> tuple[Any, Channel]:
+    with ExitStack() as unless_open:
+        channel = unless_open.enter_context(closing(Channel()))
+        value = _value(await channel.ask(HOST_SOCKET, request))
+        unless_open.pop_all()
+    return value, channel
+
+
 def _value(reply: Message) -> Any:
     match reply.get("error"):
+        case "refused" if "code" in reply:
+            raise FileRefusalError(reply["code"], storable(reply["message"]))
         case "refused":
             raise RefusedError(reply["message"])
         case "restarted":

@@ -21,6 +21,7 @@ from sandboxes.client import HOST_SOCKET
 from sandboxes.copies import Copies
 from sandboxes.instances import Instance, stop_all
 from sandboxes.recorders import Recorders
+from sandboxes.splicing import Stream, splice
 from sandboxes.supervisor.protocol import MAX_MESSAGE_BYTES, Message, decode, encode, failure
 
 __all__ = ["main", "serve", "stop_all"]
@@ -58,15 +59,16 @@ class Host:
             line = await reader.readline()
             request = decode(line)
             try:
-                reply = await self._answer(request, line)
+                reply = await self._answer(request, line, (reader, writer))
             except RefusalError as refusal:
                 reply = failure("unavailable", refusal.message)
             except (OSError, ValueError) as error:
                 reply = failure("unavailable", f"The sandbox could not be used: {error}")
-            writer.write(encode(reply))
+            if reply:
+                writer.write(encode(reply))
             await writer.drain()
 
-    async def _answer(self, request: Message, line: bytes) -> Message:
+    async def _answer(self, request: Message, line: bytes, asker: Stream) -> Message | None:
         if request["op"] == "problem":
             return {"value": await self._problem()}
         instance = Instance(request["key"], request.get("folder", ""))
@@ -89,7 +91,7 @@ class Host:
                 return failure("restarted")
             if connection := connection or await self._start(instance):
                 with connection, suppress(ConnectionError):
-                    return await _relay(instance, connection, request, line)
+                    return await _relay(instance, connection, request, line, asker)
         cause = instance.last_words() or "it gave no reason"
         return failure("unavailable", f"The sandbox stops as soon as it starts ({cause}).")
 
@@ -111,8 +113,9 @@ class Host:
 
 
 async def _relay(
-    instance: Instance, connection: socket.socket, request: Message, line: bytes
-) -> Message:
+    instance: Instance, connection: socket.socket, request: Message, line: bytes, asker: Stream
+) -> Message | None:
+    """Return the supervisor's reply, or None if frames followed it and all has been passed on."""
     logs = [instance.open_log(request["id"])] if request["op"] == "run" else []
     if request.get("background"):
         logs.append(instance.open_log(request["id"], "json"))
@@ -124,7 +127,12 @@ async def _relay(
     reader, writer = await asyncio.open_unix_connection(sock=connection, limit=MAX_MESSAGE_BYTES)
     try:
         writer.write(line)
-        return decode(await reader.readline())
+        reply = decode(await reader.readline())
+        if not reply.get("frames"):
+            return reply
+        asker[1].write(encode(reply))
+        await splice(asker, (reader, writer))
+        return None
     finally:
         writer.transport.abort()  # `close` would go on writing after the caller closes the socket.
 

@@ -18,15 +18,16 @@ def main() -> None:
     asyncioreactor.install(loop)  # type: ignore[no-untyped-call]
 
     # Daphne installs a reactor of its own on import, unless there is one. Django is set up next.
-    from daphne import http_protocol, server
+    from daphne import http_protocol
 
     from cubeplex.asgi import application
     from cubeplex.launcher.body_limit import LimitedRequest
+    from cubeplex.launcher.pacing import PacedServer
 
     http_protocol.WebRequest = LimitedRequest  # Daphne has no setting for its request class.
     interface = home.HOST.replace(":", r"\:")
     gc.freeze()  # Spares every later collection a walk through all that was imported.
-    server.Server(
+    PacedServer(
         application,
         endpoints=[f"tcp:port={home.PORT}:interface={interface}:backlog={BACKLOG}"],
         http_timeout=None,  # Event streams and `?wait=` are quiet for as long as they like.

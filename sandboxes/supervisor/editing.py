@@ -20,7 +20,7 @@ MAX_QUOTED = 2000
 
 
 def write(path: str, content: str) -> Changed:
-    with _taking_turns():
+    with taking_turns():
         if existed := Path(path).exists():
             require_regular(path)
         _replace(path, content.encode(errors="replace"))
@@ -29,7 +29,7 @@ def write(path: str, content: str) -> Changed:
 
 
 def edit(path: str, old: str, new: str) -> Changed:
-    with _taking_turns():
+    with taking_turns():
         text, encoding = load(path)
         edited, line = _edited(path, text, old, new)
         _replace(path, dump(edited, encoding))
@@ -97,7 +97,7 @@ def _length(text: str) -> int:
 
 
 @contextmanager
-def _taking_turns() -> Iterator[None]:
+def taking_turns() -> Iterator[None]:
     """Without this, one of two edits made at once to the same file would be lost."""
     folder = os.open(WORKSPACE, os.O_RDONLY)
     try:

@@ -9,11 +9,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from sandboxes.supervisor import files, keeper, processes
+from sandboxes.supervisor import files, keeper, processes, transfers
 from sandboxes.supervisor.output import Output
 from sandboxes.supervisor.protocol import Ending, Finished, Message, decode, encode, failure
 
 FILE_SECONDS = 30
+TRANSFER_SECONDS = 24 * 3600
 PIPE_BYTES = 1024 * 1024  # The most that a pipe can hold, so one read empties it.
 
 
@@ -154,3 +155,38 @@ class FileJob(Job):
             return decode(bytes(self._received))
         except ConnectionError:
             return failure("refused", self._failure)
+
+
+class Transfer(Job):
+    """A child takes over the asker's connection, so the bytes never pass through pid 1."""
+
+    def __init__(self, selector: selectors.BaseSelector) -> None:
+        super().__init__(selector, TRANSFER_SECONDS)
+        self._worker: processes.Child | None = None
+
+    def attach(self, connection: socket.socket, request: Message) -> None:
+        work = partial(transfers.perform, request, connection)
+        try:
+            self._worker = processes.Child(work, pipes=1, keep=connection.fileno())
+        except OSError as error:
+            self._failure = f"The sandbox could not start this: {error.strerror}."
+            self.ended = True
+            super().attach(connection, request)
+        else:
+            connection.close()
+            self._watch(self._worker.pipes[0], self._take)
+
+    def stop(self) -> None:
+        if self._worker:
+            self._worker.kill()
+        self._end()
+
+    expire = stop
+
+    def _take(self, data: bytes) -> None:
+        if self._worker and not data:
+            self._worker.release()
+            self._end()
+
+    def _reply(self, room: int) -> Message:
+        return failure("unavailable", self._failure)

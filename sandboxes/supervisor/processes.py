@@ -40,13 +40,13 @@ def adopt_orphans() -> None:
 
 
 class Child:
-    """A fork that calls `work` with the writing ends of `pipes`, and has no other descriptor."""
+    """A fork that calls `work` with the writing ends of `pipes`, and has only those and `keep`."""
 
-    def __init__(self, work: Callable[..., None], *, pipes: int) -> None:
+    def __init__(self, work: Callable[..., None], *, pipes: int, keep: int = -1) -> None:
         self.pipes, writers = zip(*(os.pipe() for _ in range(pipes)), strict=True)
         try:
             if (pid := os.fork()) == 0:
-                _run_child(work, writers)
+                _run_child(work, writers, keep)
         except OSError:
             _close(self.pipes)
             raise
@@ -70,12 +70,12 @@ class Child:
             _sweep()
 
 
-def _run_child(work: Callable[..., None], pipes: tuple[int, ...]) -> NoReturn:
+def _run_child(work: Callable[..., None], pipes: tuple[int, ...], keep: int) -> NoReturn:
     try:
         os.setsid()
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         for descriptor in {int(entry.name) for entry in Path("/proc/self/fd").iterdir()}:
-            if descriptor > 2 and descriptor not in pipes:
+            if descriptor > 2 and descriptor not in (*pipes, keep):
                 with suppress(OSError):
                     os.close(descriptor)
         # Only children are limited, so that the supervisor still works once a limit is reached.

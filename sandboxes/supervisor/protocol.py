@@ -2,16 +2,28 @@
 
 A connection carries one request and its reply, each a line of JSON. A request has an `op`.
 A reply is `{"value": ...}` or `{"error": KIND, "message": ...}`.
+
+After a reply with `"frames": true`, bytes follow in one direction, each piece led by its length.
+An empty frame ends them, and an upload then gets a second reply.
 """
 
 import json
+import struct
 from typing import Any, Literal, TypedDict
 
 WORKSPACE = "/workspace"
 HOME = "/home/agent"
 LOGS = "/logs"
 MAX_MESSAGE_BYTES = 32 * 1024 * 1024
+FRAME_BYTES = 256 * 1024
+FRAME_HEAD = struct.Struct("!I")
+STALL_SECONDS = 300
+TRANSFERS = (
+    *("info", "listing", "download", "archive"),
+    *("upload", "add_part", "join_parts", "drop_parts"),
+)
 
+IfTaken = Literal["replace", "refuse", "rename"]
 Message = dict[str, Any]
 Ending = Literal["exited", "timed_out", "stopped", "killed", "matched"]
 
@@ -47,6 +59,19 @@ class Page(TypedDict):
 
 class Found(TypedDict):
     lines: list[str]
+    more: bool
+
+
+class FileInfo(TypedDict):
+    path: str
+    kind: Literal["file", "folder", "other"]
+    size: int
+    modified: float
+    version: str  # Changes when the file does.
+
+
+class Listing(TypedDict):
+    files: list[FileInfo]
     more: bool
 
 

@@ -10,8 +10,8 @@ import time
 from contextlib import suppress
 
 from sandboxes.supervisor.background import BackgroundCommand
-from sandboxes.supervisor.jobs import Command, FileJob, Job, answer
-from sandboxes.supervisor.protocol import Message, decode, failure
+from sandboxes.supervisor.jobs import Command, FileJob, Job, Transfer, answer
+from sandboxes.supervisor.protocol import TRANSFERS, Message, decode, failure
 
 PEER_SECONDS = 5
 
@@ -72,6 +72,9 @@ class Server:
                 return answer(connection, {"value": None})
             job.stop()
             return job.attach(connection, request)
+        if request["op"] in TRANSFERS:
+            self._running.append(transfer := Transfer(self._selector))
+            return transfer.attach(connection, request)
         try:
             job = self._find_or_start(request, descriptors)
         except OSError as error:
