@@ -108,7 +108,8 @@ def charge_estimate(change: Change, run: Run, call: ModelCall, blocks: list[Bloc
     """A provider reports no usage for an answer that was cut off, but bills it all the same."""
     if not blocks:
         return {}
-    tokens = wire.estimated_tokens(call.endpoint, call.request, blocks)
+    read = 0 if call.is_summary else call.situation.size  # Mostly the provider's own last count.
+    tokens = wire.estimated_tokens(call.endpoint, call.request, blocks, read)
     charge(change, run, call.endpoint, tokens, Usage.Purpose(call.entry.kind))
     return {"usage": tokens}
 

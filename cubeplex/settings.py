@@ -149,6 +149,7 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "CubePlex",
+    "DESCRIPTION": "For a bearer token, run `manage.py adduser EMAIL --token`.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "POSTPROCESSING_HOOKS": ["cubeplex.schema.describe_events"],
@@ -167,7 +168,10 @@ LOGGING = {
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "filters": {
-        "faults": {"()": "django.utils.log.CallbackFilter", "callback": lambda r: r.exc_info}
+        "faults": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda r: r.exc_info and r.levelname == "ERROR",
+        }
     },
     # A refusal, or a failed health check, is an answer and not a fault.
     "loggers": {"django.request": {"filters": ["faults"]}},

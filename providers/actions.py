@@ -51,9 +51,11 @@ def add_provider(
     if key_from_environment and not (api_key := preset.environment_key(address)):
         message = f"The server's environment has no key for {address}. Enter one."
         raise RefusalError("key_needed", message)
-    nameless = preset.id == "other" or (preset.hosted and address != preset.base_url)
+    host = urlsplit(address).netloc[:80]
+    elsewhere = preset.hosted and address != preset.base_url
+    usual = f"{preset.name} ({host})" if elsewhere else preset.name
     return Provider.objects.create(
-        name=name or (urlsplit(address).netloc[:100] if nameless else preset.name),
+        name=name or (host if preset.id == "other" else usual),
         kind=preset.kind,
         dialect=preset.dialect,
         base_url=address,

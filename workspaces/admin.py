@@ -11,6 +11,7 @@ from django.http import HttpRequest
 
 from workspaces.folders import checked_path
 from workspaces.models import Member, ServerFolder, Token, User, Workspace
+from workspaces.people import join_some_workspace
 
 admin.site.unregister(Group)
 
@@ -38,6 +39,11 @@ class PersonAdmin(auth_admin.UserAdmin[Any]):
     list_filter = ["site_admin", "is_active"]
     ordering = ["email"]
     search_fields = ["email", "name"]
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if not change:
+            join_some_workspace(form.instance)
 
 
 @admin.register(Workspace)

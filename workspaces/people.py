@@ -30,3 +30,10 @@ def join_workspace(*, user: User, name: str) -> Workspace:
     workspace.save()
     Member.objects.create(workspace=workspace, user=user, role=Member.Role.OWNER)
     return workspace
+
+
+def join_some_workspace(user: User) -> None:
+    """Put a person who is in no workspace in the oldest, so that they have somewhere to chat."""
+    if not user.memberships.exists():
+        oldest = Workspace.objects.order_by("created_at").values_list("name", flat=True).first()
+        join_workspace(user=user, name=oldest or "Main")

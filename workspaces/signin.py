@@ -9,6 +9,9 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return False
 
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return "/"
+
     def add_message(self, *args: object, **kwargs: object) -> None:
         """Say nothing: "You have signed in" would only surface later, on an unrelated page."""
 

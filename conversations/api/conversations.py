@@ -5,7 +5,7 @@ from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import Http404
 from django.utils.decorators import method_decorator
 from django.views.decorators.cache import cache_control
@@ -86,10 +86,14 @@ class EntryPage(TypedDict):
 class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
     workspace = filters.UUIDFilter()
     project = filters.UUIDFilter()
+    q = filters.CharFilter(method="titled", label="Words that its title must contain.")
     working = filters.BooleanFilter("run_status", "isnull", exclude=True)
     order = filters.ChoiceFilter(
         choices=[("activity", "activity"), ("creation", "creation")], method="sort"
     )
+
+    def titled(self, queryset: QuerySet[Any], _: str, words: str) -> QuerySet[Any]:
+        return queryset.filter(*(Q(title__icontains=word) for word in words.split()[:20]))
 
     def sort(self, queryset: QuerySet[Any], _: str, order: str) -> QuerySet[Any]:
         return queryset.order_by("-created_at" if order == "creation" else "-active_at")

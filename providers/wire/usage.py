@@ -38,9 +38,11 @@ def tokens_of(
     return Tokens(input=read, cached=cached, output=wrote, cost=_cost(endpoint, counts))
 
 
-def estimated_tokens(endpoint: Endpoint, request: Request, blocks: list[Block]) -> Tokens:
+def estimated_tokens(
+    endpoint: Endpoint, request: Request, blocks: list[Block], read: int
+) -> Tokens:
     """Return the likely counts of a call that was cut off before it reported any."""
-    return tokens_of(endpoint, request, blocks, RequestUsage())
+    return tokens_of(endpoint, request, blocks, RequestUsage(input_tokens=read))
 
 
 def _cost(endpoint: Endpoint, counts: genai_prices.Usage) -> float | None:

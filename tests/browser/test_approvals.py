@@ -51,3 +51,11 @@ def test_auto_asks_nothing_and_a_restart_keeps_only_files(tab):
     tab.ask(script({"calls": [call("bash", command="ls; find /tmp -name lost")]}))
     tab.page.get_by_role("button", name="Ran ls").click()
     expect(tab.page.locator(".tool-details dd").last).to_have_text("kept")
+
+
+def test_a_card_hides_no_part_of_a_long_command(tab):
+    tab.send(script({"calls": [call("bash", command="echo hi" + "\n" * 40 + "echo last")]}))
+    command = tab.page.locator(".approval .output")
+    expect(command).to_contain_text("echo last")
+    assert command.evaluate("box => box.scrollHeight <= box.clientHeight")
+    tab.button("Stop").click()

@@ -104,3 +104,16 @@ def test_a_title_is_renamed_in_place(tab):
     expect(tab.sidebar.locator("[aria-current]")).to_have_text("My own title")
     tab.page.reload()
     expect(title).to_have_text("My own title")
+
+
+def test_a_long_paste_is_folded(tab):
+    tab.ask("\n".join(f"line {number}" for number in range(300)))
+    expect(tab.messages).not_to_contain_text("line 299")
+    tab.button("Show all").click()
+    expect(tab.messages).to_contain_text("line 299")
+
+
+def test_a_menu_stays_on_a_short_screen(new_tab):
+    tab = new_tab(viewport={"width": 375, "height": 330}).open()
+    tab.page.get_by_role("button", name="Effort:").click()
+    expect(tab.page.get_by_role("menu")).to_be_in_viewport(ratio=1)

@@ -143,7 +143,7 @@ def test_an_unchanged_poll_downloads_nothing(person, client):
 
 
 def test_the_list_sorts_by_activity_or_creation_and_finds_the_working(person, model):
-    older, newer = person.start(), person.start()
+    older, newer = person.start(), person.start(title="Spring budget")
     person.send(older, "Hello")
 
     def listed(query):
@@ -151,6 +151,7 @@ def test_the_list_sorts_by_activity_or_creation_and_finds_the_working(person, mo
 
     assert listed("") == [older, newer]
     assert listed("order=creation") == [newer, older]
+    assert listed("q=BUDGET+spring") == [newer]
     assert listed("working=true") == [older]
 
 

@@ -104,3 +104,12 @@ def test_django_admin_is_for_site_admins(client, person):
     assert {client.get(f"/admin/{page}").status_code for page in pages} == {302}
     User.objects.update(site_admin=True)
     assert {client.get(f"/admin/{page}").status_code for page in pages} == {200}
+
+
+def test_a_person_changes_their_password(client, person):
+    client.force_login(person.user)
+    new = "another good password"
+    form = {"oldpassword": PASSWORD, "password1": new, "password2": new}
+    assert b"button primary" in client.get("/accounts/password/change/").content
+    assert client.post("/accounts/password/change/", form)["Location"] == "/"
+    assert sign_in(Client(), person.user.email, new)

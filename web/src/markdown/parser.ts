@@ -36,6 +36,16 @@ rules.image = (tokens, index) => {
 rules.text = (tokens, index) =>
   escapeHtml(tokens[index]?.content ?? "").replace(/&lt;br ?\/?&gt;/g, "<br>");
 
+// A task list's boxes. Text that is escaped, or is code, has other tokens and stays as it is.
+markdown.core.ruler.after("inline", "tasks", ({ tokens }) => {
+  tokens.forEach(({ children }, index) => {
+    const first = tokens[index - 2]?.type === "list_item_open" && children?.[0];
+    if (first && first.type === "text") {
+      first.content = first.content.replace(/^\[ \] /, "☐ ").replace(/^\[x\] /i, "☑ ");
+    }
+  });
+});
+
 export function parse(text: string): Token[] {
   return markdown.parse(text, {});
 }

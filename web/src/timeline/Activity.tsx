@@ -31,10 +31,11 @@ export function Activity({ conversation }: { conversation: Conversation }) {
 }
 
 function describe(run: Run | null, stopping: boolean): string {
-  if (run && connection.value === "reconnecting") return "Reconnecting…";
+  if (!run) return "Sending…";
+  if (connection.value === "reconnecting") return "Reconnecting…";
   if (stopping) return "Stopping…";
-  if (run?.status === "waiting") return "Waiting for your answer";
-  return run?.retry?.message ?? "Working…";
+  if (run.status === "waiting") return "Waiting for your answer";
+  return run.retry?.message ?? "Working…";
 }
 
 function Countdown({ at, attempt }: NonNullable<Run["retry"]>) {

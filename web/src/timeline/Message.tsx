@@ -7,6 +7,7 @@ import type { Entry } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
 import { me } from "../session";
 import { IconButton } from "../ui/Button";
+import { Bubble } from "./Bubble";
 import { MessageEditor } from "./MessageEditor";
 import type { EntryProps } from "./Timeline";
 import "./message.css";
@@ -48,14 +49,6 @@ export function Author({ author, conversation }: AuthorProps) {
   const open = useComputed(() => conversation.head.value?.open).value;
   if (!author || (!open && author.id === me.value?.id)) return null;
   return <p class="author">{author.name}</p>;
-}
-
-export function Bubble({ text }: { text: string }) {
-  return (
-    <p class="bubble" dir="auto">
-      {text}
-    </p>
-  );
 }
 
 function Delivery({ entry: { status, steered } }: { entry: Entry }) {

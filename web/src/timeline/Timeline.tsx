@@ -9,9 +9,10 @@ import { me } from "../session";
 import { Button } from "../ui/Button";
 import { Loading } from "../ui/Spinner";
 import { Activity } from "./Activity";
+import { Bubble } from "./Bubble";
 import { Earlier, Later } from "./Edges";
 import { List } from "./List";
-import { Author, Bubble } from "./Message";
+import { Author } from "./Message";
 import { viewportOf } from "./viewport";
 import "./timeline.css";
 

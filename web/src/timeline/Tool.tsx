@@ -13,6 +13,7 @@ import { argumentsOf, targetOf, wordingOf } from "./tools";
 import "./tool.css";
 
 const BADGES: Partial<Record<Entry["status"], { label: string; tone?: Tone }>> = {
+  pending: { label: "Queued" },
   waiting: { label: "Waiting" },
   failed: { label: "Failed", tone: "error" },
   denied: { label: "Denied" },

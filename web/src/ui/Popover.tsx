@@ -1,6 +1,14 @@
 /** A button that opens a floating panel. The browser closes it on Esc or a click outside. */
 
-import { autoUpdate, computePosition, flip, offset, type Placement, shift } from "@floating-ui/dom";
+import {
+  autoUpdate,
+  computePosition,
+  flip,
+  offset,
+  type Placement,
+  shift,
+  size,
+} from "@floating-ui/dom";
 import type { ComponentChildren } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Button, type ButtonProps } from "./Button";
@@ -14,7 +22,11 @@ export type PopoverProps = {
 };
 
 function keepBeside(anchor: Element, panel: HTMLElement, placement: Placement): () => void {
-  const middleware = [offset(6), flip(), shift({ padding: 8 })];
+  const fit = size({
+    padding: 8,
+    apply: ({ availableHeight }) => panel.style.setProperty("--room", `${availableHeight}px`),
+  });
+  const middleware = [offset(6), flip(), shift({ padding: 8 }), fit];
   return autoUpdate(anchor, panel, async () => {
     const { x, y } = await computePosition(anchor, panel, {
       placement,

@@ -9,8 +9,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
-from workspaces.models import Workspace
-from workspaces.people import add_person, join_workspace
+from workspaces.people import add_person, join_some_workspace, join_workspace
 from workspaces.tokens import issue_token
 
 
@@ -38,9 +37,9 @@ class Command(BaseCommand):
         if password:
             validate_password(password)
         user = add_person(email=email, name=name, password=password, site_admin=admin)
-        if options["workspace"] or not user.memberships.exists():
-            oldest = Workspace.objects.order_by("created_at").values_list("name", flat=True).first()
-            join_workspace(user=user, name=options["workspace"] or oldest or "Main")
+        if options["workspace"]:
+            join_workspace(user=user, name=options["workspace"])
+        join_some_workspace(user)
         names = user.memberships.values_list("workspace__name", flat=True)
         self.stdout.write(f"{user.email} is in {', '.join(names)}.")
         if not user.has_usable_password():
