@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from agents import approvals
+from agents import approvals, attachments
 from agents.approvals import InvalidCallError, Parsed
 from agents.recording import Recorder
 from agents.tools import TOOLS
@@ -35,6 +35,7 @@ class Batch:
     permissions: str
     sandbox: Sandbox
     may_write: bool  # The folder is the conversation's own, or the run has its project's.
+    unplaced: bool = False  # Some attachments are not yet in the sandbox.
 
 
 class Ending(NamedTuple):
@@ -58,6 +59,10 @@ async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> bool:
             calls.append(approvals.parse(entry, batch.offered))
         except InvalidCallError as error:
             invalid.append((entry, str(error)))
+    due = batch.unplaced and any(call.tool.sandboxed for call in calls)
+    if due and (problem := await attachments.place(lease, sandbox)):
+        invalid += [(call.entry, f"Nothing ran. {problem}") for call in calls]
+        calls = []
     proposed = [
         (call, await call.tool.propose(sandbox, call.arguments))
         for call in calls

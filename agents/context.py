@@ -1,6 +1,6 @@
 """Turns a conversation's entries into what the model is shown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -10,11 +10,12 @@ from django.db.models import Q, QuerySet, TextField
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
+from agents.attachments import enclosure
 from agents.models import Prompt
 from conversations.models import Entry
 from conversations.statuses import BOUNDARIES, EntryKind, EntryStatus
 from core.prepared import prepared
-from providers.exchange import Block, Replied, Request, Result, Said, text_of
+from providers.exchange import Block, Enclosure, Replied, Request, Result, Said, text_of
 
 STOPPED = "The person stopped that turn. Do not go on with it unless they ask."
 STEERED = ", sent while you were working"
@@ -43,6 +44,7 @@ class Item(NamedTuple):
     note: str | None = None
     signer: str | None = None
     steered: str | None = None
+    files: Sequence[Enclosure] = ()
 
 
 @dataclass(frozen=True)
@@ -88,8 +90,8 @@ def view_of(entry: Entry) -> View:
 
 def items(conversation: UUID, first: int, end: int, seq: int) -> list[Item]:
     return [
-        Item(number, kind, status, orjson.loads(blocks), note, signer, steered)
-        for number, kind, status, blocks, note, signer, steered in _rows(
+        Item(number, kind, status, orjson.loads(blocks), note, signer, steered, _files(files))
+        for number, kind, status, blocks, note, signer, steered, files in _rows(
             conversation, first, end, seq
         )
     ]
@@ -98,10 +100,10 @@ def items(conversation: UUID, first: int, end: int, seq: int) -> list[Item]:
 def history(items: Iterable[Item]) -> list[Said | Replied]:
     turns: list[Said | Replied] = []
     results: list[Result] = []  # Those of the latest reply, whose tool entries follow it.
-    for _, kind, status, blocks, note, signer, steered in items:
+    for _, kind, status, blocks, note, signer, steered, files in items:
         if kind == EntryKind.MESSAGE:
             note = f"<note>{note}{STEERED if steered else ''}</note>\n" if note else ""
-            turns.append(Said(note + blocks[0]["text"]))
+            turns.append(Said(note + blocks[0]["text"], files))
         elif kind == EntryKind.REPLY:
             if status != EntryStatus.DONE:  # Its calls never ran, and its thinking is unsigned.
                 blocks = [block for block in blocks if block["type"] == "text"]
@@ -125,6 +127,10 @@ def result_of(status: str, blocks: list[Block]) -> Result:
     return Result(f"{ENDINGS.get(status, '')}\n{text}".strip("\n"), status != EntryStatus.DONE)
 
 
+def _files(stored: str | None) -> Sequence[Enclosure]:
+    return [enclosure(each) for each in orjson.loads(stored)] if stored else ()
+
+
 def _standing(conversation: UUID, before: int, seq: int) -> QuerySet[Entry]:
     # Being superseded is the last change to an entry, so its `seq` says when that was.
     standing = Q(superseded=False) | Q(seq__gt=seq)
@@ -145,5 +151,5 @@ def _rows(conversation: UUID, first: int, end: int, seq: int) -> QuerySet[Entry,
         | Q(kind=EntryKind.OUTCOME, status=EntryStatus.STOPPED) & ~Q(details__has_key="command")
     )
     entries = _standing(conversation, end, seq).filter(shown, number__gte=first).order_by("number")
-    details = [KT(f"details__{key}") for key in ("note", "signer", "steered")]
+    details = [KT(f"details__{key}") for key in ("note", "signer", "steered", "files")]
     return entries.values_list("number", "kind", "status", Cast("blocks", TextField()), *details)

@@ -80,7 +80,8 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
             return delay
         offered = [tool.name for tool in prompt.specs]
         may_write = project is None or folder.holds(run)
-        return Batch(calls, offered, permissions, change.conversation.sandbox, may_write)
+        due = bool(change.conversation.unplaced)
+        return Batch(calls, offered, permissions, change.conversation.sandbox, may_write, due)
     if run.steps >= MAX_STEPS:
         return End(STEP_LIMIT)
     if (seconds := retries.seconds_until_retry(run)) > 0:

@@ -54,7 +54,9 @@ async def write_title(lease: Lease, call: ModelCall, stream: Stream) -> None:
 
 def _opening(reply: Entry) -> str:
     messages = Entry.objects.filter(conversation=reply.conversation_id, kind=EntryKind.MESSAGE)
-    return messages.filter(number__lt=reply.number).latest("number").text[:OPENING_CHARACTERS]
+    message = messages.filter(number__lt=reply.number).latest("number")
+    files = [f"[{each['file']['name']}]" for each in message.details.get("files", ())]
+    return " ".join([message.text, *files])[:OPENING_CHARACTERS]
 
 
 def _store(lease: Lease, endpoint: Endpoint, answer: Answer) -> None:

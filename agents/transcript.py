@@ -11,7 +11,8 @@ def written(item: Item) -> str:
     match item.kind:
         case EntryKind.MESSAGE:
             sender = f" ({item.note}{STEERED if item.steered else ''})" if item.note else ""
-            return f"[#{item.number} Person{sender}]\n{text}\n"
+            files = "".join(f"{file.heading}\n{file.text}\n" for file in item.files)
+            return f"[#{item.number} Person{sender}]\n{text}\n{files}"
         case EntryKind.REPLY:
             return f"[#{item.number} Agent]\n{text}\n" if text.strip() else ""
         case EntryKind.UNDO:

@@ -5,7 +5,7 @@ from typing import Literal
 from typing_extensions import TypedDict
 
 from conversations.statuses import TaskStatus
-from providers.exchange import Tokens
+from providers.exchange import Media, Tokens
 from sandboxes.recorder.shapes import Summary
 
 
@@ -64,6 +64,8 @@ class Called(TypedDict):
     base_url: str
     model: str
     window: int
+    reads_images: bool
+    reads_pdfs: bool
     signer: str  # Whose earlier thinking was sent back. It stands in for the key.
 
 
@@ -105,6 +107,34 @@ class Presented(TypedDict):
     size: int
 
 
+class File(TypedDict):
+    """An attachment. `needs` names what a model must be able to do to make anything of it."""
+
+    id: str
+    name: str
+    kind: str
+    size: int
+    facts: str
+    needs: Literal["reads_images", "reads_pdfs"] | None
+
+
+class Attached(TypedDict):
+    """A file on a message. What the model is shown is fixed on sending, so it never shifts."""
+
+    file: File
+    text: str
+    media: Media | None
+    path: str  # In the sandbox; empty if it is withheld.
+    agreed: bool  # Its sender lets it into a sandbox that others can see.
+    recoded: bool
+
+
+class Unplaced(TypedDict):
+    id: str
+    path: str
+    agreed: bool
+
+
 class Details(TypedDict, total=False):
     """What an entry holds besides its blocks. Clients see only some of it."""
 
@@ -113,6 +143,7 @@ class Details(TypedDict, total=False):
     error: Failure
     replaced_by: int  # The edited message that made this entry an earlier version.
     # A message
+    files: list[Attached]
     steered: bool
     note: str  # Travels to the model with the text: when it was sent, and by whom.
     # A reply or a summary

@@ -1,6 +1,7 @@
 """Accepts a person's message: it starts a turn, waits in Up next, or goes to the active run."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from uuid import UUID
 
 from django.utils.text import Truncator
@@ -8,7 +9,10 @@ from typing_extensions import TypedDict
 
 from conversations import queue
 from conversations.answers import IN_A_MESSAGE, close_question
+from conversations.attachments import attach, ids_of
 from conversations.changes import Change, changing
+from conversations.commands import command_in
+from conversations.details import Attached
 from conversations.models import Conversation, Message, Run
 from conversations.runs import start_turn
 from conversations.state import open_cards
@@ -25,10 +29,21 @@ TITLE_CHARACTERS = 60
 
 @dataclass(frozen=True)
 class Draft:
-    text: str
+    text: str = ""
     model: str = ""
     effort: str = ""
     steer: bool = False
+    files: Sequence[UUID] | None = None
+    copy_files: bool | None = None  # Into a sandbox that others can see.
+
+    def keeping(self, files: Sequence[Attached]) -> "Draft":
+        """Take what the draft does not say about files from the message that it replaces."""
+        agreed = any(each["agreed"] for each in files) and self.files is None
+        return replace(
+            self,
+            files=ids_of(files) if self.files is None else self.files,
+            copy_files=agreed if self.copy_files is None else self.copy_files,
+        )
 
 
 class Receipt(TypedDict):
@@ -46,7 +61,8 @@ def send_message(*, conversation: Conversation, author: User, draft: Draft) -> R
 def accept(change: Change, author: User, draft: Draft) -> Receipt:
     message = compose(change, author, draft)
     if not change.conversation.title and not message.command:
-        opening = " ".join(draft.text.strip()[: TITLE_CHARACTERS * 2].split())
+        words = draft.text.strip() or message.files[0]["file"]["name"]
+        opening = " ".join(words[: TITLE_CHARACTERS * 2].split())
         change.edit(title=Truncator(opening).chars(TITLE_CHARACTERS))
     if change.run is None:
         return {"id": message.pk, "run": start_turn(change, message).pk}
@@ -62,11 +78,16 @@ def compose(change: Change, author: User, draft: Draft, like: Message | None = N
     """Return the draft as an unsaved message, or refuse it. `like` gives what it leaves out."""
     usual = like or change.conversation
     model = choose_model(asked=draft.model, last_used=usual.model)
-    _check_text(draft.text, model)
+    _check_text(draft, model)
+    files = []
+    if draft.files:
+        agreed = bool(draft.copy_files)
+        files = attach(change.conversation, author, draft.files, model, agreed=agreed)
     return Message(
         conversation=change.conversation,
         author=author,
         text=draft.text,
+        files=files,
         model=model.name,
         effort=draft.effort or usual.effort,
     )
@@ -74,7 +95,7 @@ def compose(change: Change, author: User, draft: Draft, like: Message | None = N
 
 def _goes_to_the_run(change: Change, run: Run, message: Message, *, steer: bool) -> bool:
     """Say whether the message steers, guides or answers the run, and close what it answers."""
-    if message.command:
+    if message.command or message.files:
         return False
     cards = open_cards(run)
     question = next((card for card in cards if card.kind == CardKind.QUESTION), None)
@@ -85,8 +106,12 @@ def _goes_to_the_run(change: Change, run: Run, message: Message, *, steer: bool)
     return awaits_approval or (steer and message.can_steer(run))
 
 
-def _check_text(text: str, model: Model) -> None:
-    if not text.strip():
+def _check_text(draft: Draft, model: Model) -> None:
+    text = draft.text
+    if draft.files and (command := command_in(text)):
+        sentence = f"/{command} takes no files. Remove them, or send them in a message."
+        raise RefusalError("command_with_files", sentence)
+    if not text.strip() and not draft.files:
         raise RefusalError("empty_message", "The message is empty. Type something to send.")
     if len(text) > MAX_CHARACTERS:
         raise RefusalError(

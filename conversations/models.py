@@ -42,6 +42,7 @@ class Conversation(models.Model):
     length = models.PositiveIntegerField(default=0, help_text="The number of the newest entry.")
     editable = models.PositiveIntegerField(null=True, help_text="The message that can be rerun.")
     paused = models.CharField(choices=Hold, blank=True, help_text="Why Up next is, if it is.")
+    unplaced = models.JSONField(default=list, help_text="Files not yet copied to its sandbox.")
     memory = models.JSONField(default=no_memory)
     tasks = models.JSONField(default=no_tasks)
     generation = models.PositiveIntegerField(default=0, help_text="Raised by each Stop all.")
@@ -188,6 +189,7 @@ class Message(models.Model):
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="queue")
     author = models.ForeignKey(User, models.PROTECT)
     text = models.TextField()
+    files = models.JSONField(default=list)
     model = models.CharField()
     effort = models.CharField(choices=Effort)
     position = models.PositiveIntegerField(default=0)
@@ -204,7 +206,7 @@ class Message(models.Model):
     def can_steer(self, run: Run | None) -> bool:
         if run is None or run.command or self.command or run.status == RunStatus.STOPPING:
             return False
-        return run.starter_id == self.author_id
+        return run.starter_id == self.author_id and not self.files
 
 
 class Task(models.Model):
@@ -255,6 +257,38 @@ class Task(models.Model):
     def explanation(self) -> str:
         stopped = self.status == TaskStatus.CANCELLED and self.stopped_by
         return f"Stopped by {self.stopped_by}." if stopped else self.reason
+
+
+class Attachment(models.Model):
+    """An uploaded file, and what was read from it. It never changes, so forks share it."""
+
+    class Kind(models.TextChoices):
+        IMAGE = "image"
+        PDF = "pdf", "PDF"
+        DOCUMENT = "document"
+        TABLE = "table"
+        TEXT = "text"
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    workspace = models.ForeignKey(Workspace, models.PROTECT, db_index=False)
+    uploader = models.ForeignKey(User, models.PROTECT, db_index=False)
+    conversations = models.ManyToManyField(Conversation, related_name="attachments")
+    name = models.CharField()
+    size = models.PositiveBigIntegerField()
+    original = models.CharField(help_text="Its key in storage.")
+    converted = models.CharField(blank=True, help_text="That of a shrunk picture or UTF-8 text.")
+    converted_size = models.PositiveBigIntegerField(default=0)
+    kind = models.CharField(choices=Kind)
+    media_type = models.CharField()
+    facts = models.CharField()
+    parts = models.JSONField(default=list, help_text="Its text; a workbook has a part a sheet.")
+    whole = models.BooleanField(default=True, help_text="Whether that is all of its text.")
+    pages = models.PositiveIntegerField(default=0, help_text="Those that a model can be shown.")
+    pixels = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Card(models.Model):

@@ -3,7 +3,7 @@
 from zoneinfo import ZoneInfo
 
 from conversations.changes import Change
-from conversations.details import Details
+from conversations.details import Details, Unplaced
 from conversations.models import Entry, Message
 from conversations.statuses import EntryKind, EntryStatus
 from core.errors import RefusalError
@@ -48,6 +48,14 @@ def deliver(change: Change, message: Message, status: EntryStatus = EntryStatus.
     details = Details(note=f"{author.name}, {sent_at:%a %Y-%m-%d %H:%M %Z}")
     if message.steering:
         details["steered"] = True
+    if message.files:
+        details["files"] = message.files
+        due = [
+            Unplaced(id=each["file"]["id"], path=each["path"], agreed=each["agreed"])
+            for each in message.files
+            if each["path"]
+        ]
+        change.edit(unplaced=change.conversation.unplaced + due)
     entry = change.add(
         EntryKind.COMMAND if message.command else EntryKind.MESSAGE,
         status=status,

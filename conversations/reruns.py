@@ -22,7 +22,11 @@ def rerun_message(*, conversation: Conversation, entry: int, author: User, draft
         replaced = list(standing.select_related("author").order_by("number"))
         if replaced[0].author_id != author.pk:
             raise RefusalError("not_yours", "Only its author can change a message.", status=403)
-        message = compose(change, author, draft)
+        files = replaced[0].details.get("files", [])
+        message = compose(change, author, draft.keeping(files))
+        taken_back = {each["file"]["id"] for each in files}
+        unplaced = change.conversation.unplaced
+        change.edit(unplaced=[each for each in unplaced if each["id"] not in taken_back])
         if message.command:
             raise RefusalError("invalid", f"Send /{message.command} as a new message instead.")
         for each in replaced:

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 from conversations.details import (
     Failure,
+    File,
     FolderUse,
     Memory,
     Presented,
@@ -65,6 +66,7 @@ class EntryState(TypedDict):
     author: Author | None
     blocks: list[Block]
     text: str
+    files: list[File]
     model: str
     usage: Tokens | None
     error: Failure | None
@@ -104,6 +106,7 @@ class QueuedMessage(TypedDict):
     id: UUID
     text: str
     shortened: bool
+    files: list[File]
     author: Author
     model: str
     effort: Effort

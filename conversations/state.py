@@ -125,6 +125,7 @@ def entry_state(entry: Entry) -> EntryState:
             for block in entry.blocks
         ],
         "text": entry.text,
+        "files": [each["file"] for each in details.get("files", ())],
         "model": details.get("model", ""),
         "usage": details.get("usage"),
         "error": details.get("error"),
@@ -190,6 +191,7 @@ def queued(message: Message, run: Run | None, *, whole: bool = False) -> QueuedM
         "id": message.pk,
         "text": message.text if whole else message.text[:PREVIEW],
         "shortened": not whole and len(message.text) > PREVIEW,
+        "files": [each["file"] for each in message.files],
         "author": _author(message.author),
         "model": message.model,
         "effort": Effort(message.effort),

@@ -36,10 +36,15 @@ def own_row(
 
 def edit_row(*, conversation: Conversation, message_id: UUID, user: User, draft: Draft) -> None:
     with own_row(conversation, message_id, user) as (change, message):
-        edited = compose(change, user, draft, like=message)
-        steering = message.steering and not edited.command
+        edited = compose(change, user, draft.keeping(message.files), like=message)
+        steering = message.steering and not edited.command and not edited.files
         change.update(
-            message, text=edited.text, model=edited.model, effort=edited.effort, steering=steering
+            message,
+            text=edited.text,
+            files=edited.files,
+            model=edited.model,
+            effort=edited.effort,
+            steering=steering,
         )
         queue.place(change, message, change.queue.index(message))
 

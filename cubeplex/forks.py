@@ -37,7 +37,8 @@ def open_aside(*, conversation: Conversation, message_id: UUID, user: User) -> S
     """Move a row of Up next into a fork that starts with it."""
     with own_row(conversation, message_id, user) as (change, message):
         queue.remove(change, message)
-        return _fork(change, user, None, Draft(message.text, message.model, message.effort))
+        draft = Draft(message.text, message.model, message.effort).keeping(message.files)
+        return _fork(change, user, None, draft)
 
 
 def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) -> State:
@@ -63,6 +64,7 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
         with connection.cursor() as cursor:
             cursor.execute(COPY_ENTRIES, [fork.pk, source.pk, length])
         copy_tasks(change, source)
+        _share_attachments(change, source)
         memory.measure_again(change)
         change.edit(editable=_editable(fork))
         if draft:
@@ -70,6 +72,14 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
         if source.project is None:  # A project's conversations share its files.
             async_to_sync(fork.sandbox.copy_from)(source.sandbox)
     return state.snapshot(fork)
+
+
+def _share_attachments(change: Change, source: Conversation) -> None:
+    fork = change.conversation
+    lists = fork.entries.filter(details__has_key="files").values_list("details__files", flat=True)
+    ids = {each["file"]["id"] for files in lists for each in files}
+    fork.attachments.add(*source.attachments.filter(pk__in=ids).only("pk"))
+    change.edit(unplaced=[each for each in source.unplaced if each["id"] in ids])
 
 
 def _length(source: Conversation, entry: int | None) -> int:

@@ -94,7 +94,10 @@ CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 8
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_BEAT_SCHEDULE = {"forget expired": {"task": "workspaces.forget_expired", "schedule": 3600}}
+CELERY_BEAT_SCHEDULE = {
+    "forget unsent": {"task": "artifacts.forget_unsent", "schedule": 3600},
+    "forget expired": {"task": "workspaces.forget_expired", "schedule": 3600},
+}
 
 AUTH_USER_MODEL = "workspaces.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -133,6 +136,7 @@ WHITENOISE_USE_FINDERS = True
 WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/app/assets/"
 SILENCED_SYSTEM_CHECKS = ["staticfiles.W004"]  # Commands may run before the web app is built.
 
+MAX_ATTACHMENT_BYTES = env.int("CUBEPLEX_ATTACHMENT_MB", default=10) << 20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

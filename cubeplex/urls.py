@@ -17,6 +17,7 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 admin.site.site_header = admin.site.site_title = "CubePlex admin"
 
 api: list[URLPattern | URLResolver] = [
+    path("", include("artifacts.upload_views")),
     path("", include("conversations.urls")),
     path("", include("providers.urls")),
     path("", include("workspaces.urls")),

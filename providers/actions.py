@@ -9,7 +9,7 @@ from django.db.models import Max
 
 from core.errors import RefusalError
 from providers.addresses import clean_address, clean_key, same_server
-from providers.known import known_window
+from providers.known import known_senses, known_window
 from providers.models import Model, Provider, Route
 from providers.presets import Preset, preset_at, preset_of
 
@@ -112,7 +112,8 @@ def add_model(
     default: bool = False,
 ) -> Model:
     """Add or update a model. If other providers serve it already, this one is its last fallback."""
-    new = Model(name=name, label=name, window=window or known_window(provider, name))
+    senses = known_senses(provider, name)
+    new = Model(name=name, label=name, window=window or known_window(provider, name), **senses)
     with changing_models():
         model = Model.objects.filter(name=name).first() or new
         model.label, model.window = label or model.label, window or model.window

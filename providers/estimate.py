@@ -5,7 +5,7 @@ from math import ceil
 
 import orjson
 
-from providers.exchange import Replied, Request, Said
+from providers.exchange import Replied, Request
 
 FRAMING = 6  # Role marks and separators around one message, call or result.
 TOOL_FRAMING = 20
@@ -42,13 +42,19 @@ def estimate(text: str) -> int:
 
 def estimate_request(request: Request) -> int:
     """Return the same for everything that `request` puts in front of the model."""
-    texts = [request.instructions]
+    texts, looked_at = [request.instructions], 0
     for turn in request.history:
-        texts += [turn.text] if isinstance(turn, Said) else _texts(turn)
+        if isinstance(turn, Replied):
+            texts += _texts(turn)
+            continue
+        texts.append(turn.text)
+        for file in turn.files:
+            texts.append(file.heading if file.media else file.heading + file.text)
+            looked_at += file.media["tokens"] if file.media else 0
     framing = FRAMING * len(texts) + TOOL_FRAMING * len(request.tools)
     for tool in request.tools:
         texts += [tool.name, tool.description, orjson.dumps(tool.parameters).decode()]
-    return framing + estimate("".join(texts))
+    return framing + looked_at + estimate("".join(texts))
 
 
 def _texts(reply: Replied) -> list[str]:

@@ -23,11 +23,33 @@ def text_of(blocks: Sequence[Block], kind: BlockType = "text") -> str:
     return "".join(block["text"] for block in blocks if block["type"] == kind)
 
 
+class Media(TypedDict):
+    """A stored picture or PDF that a model can look at."""
+
+    name: str
+    media_type: str
+    key: str  # In Django's storage.
+    size: int
+    pages: int
+    tokens: int
+
+
+@dataclass(frozen=True, slots=True)
+class Enclosure:
+    """A file that comes with a message: its heading, then its `media` or else its text."""
+
+    heading: str
+    text: str
+    media: Media | None = None
+    data: bytes = field(default=b"", repr=False)  # Read just before the request goes.
+
+
 @dataclass(frozen=True, slots=True)
 class Said:
     """Words from the person's side."""
 
     text: str
+    files: Sequence[Enclosure] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +98,8 @@ class Endpoint:
     input_price: float | None = None
     cached_price: float | None = None
     output_price: float | None = None
+    reads_images: bool = False
+    reads_pdfs: bool = False
 
 
 class Tokens(TypedDict):

@@ -68,6 +68,10 @@ class Model(models.Model):
         help_text="Tokens that the model can hold.",
     )
     default = models.BooleanField(default=False)
+    reads_images = models.BooleanField(default=False)
+    reads_pdfs = models.BooleanField(
+        "reads PDFs", default=False, help_text="Or it gets their text."
+    )
     input_price = _price()
     cached_price = _price()
     output_price = _price()

@@ -53,4 +53,6 @@ def endpoint(route: Route) -> Endpoint:
         input_price=model.input_price,
         cached_price=model.cached_price,
         output_price=model.output_price,
+        reads_images=model.reads_images,
+        reads_pdfs=model.reads_pdfs,
     )

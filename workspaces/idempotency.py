@@ -8,6 +8,7 @@ from functools import wraps
 from typing import Any, TypeVar, cast
 
 import orjson
+from django.core.files import File
 from django.db import IntegrityError, transaction
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
@@ -37,7 +38,7 @@ def idempotent(handler: Handler) -> Handler:
         if len(key) > 255 or not key.isprintable():
             raise RefusalError("invalid", "An Idempotency-Key is up to 255 printable characters.")
         # Not orjson, which refuses some JSON that a client may send, such as a 70-bit number.
-        asked = json.dumps([request.path, request.data], sort_keys=True)
+        asked = json.dumps([request.path, request.data], sort_keys=True, default=_contents)
         fingerprint = hashlib.sha256(asked.encode()).hexdigest()
         record = IdempotencyKey(user=person(request), key=key, fingerprint=fingerprint)
         try:
@@ -53,6 +54,13 @@ def idempotent(handler: Handler) -> Handler:
         return response
 
     return cast(Handler, extend_schema(parameters=[HEADER])(once))
+
+
+def _contents(upload: "File[bytes]") -> list[str | None]:
+    digest = hashlib.sha256()
+    for chunk in upload.chunks():
+        digest.update(chunk)
+    return [upload.name, digest.hexdigest()]
 
 
 def _replay(repeat: IdempotencyKey) -> Response:

@@ -48,5 +48,5 @@ def rebuild(reply: Entry) -> Request:
 
 
 def _neutral(reply: Entry, why: str) -> Shown:
-    text = orjson.dumps(rebuild(reply), option=orjson.OPT_INDENT_2).decode()
+    text = orjson.dumps(rebuild(reply), default=len, option=orjson.OPT_INDENT_2).decode()
     return Shown(text, f"{why} {NEUTRAL}")

@@ -20,6 +20,8 @@ def record(endpoint: Endpoint, prompt: Prompt) -> Called:
         "base_url": endpoint.base_url,
         "model": endpoint.model,
         "window": endpoint.window,
+        "reads_images": endpoint.reads_images,
+        "reads_pdfs": endpoint.reads_pdfs,
         "signer": signer_of(endpoint, Request(prompt.instructions, [], prompt.specs)),
     }
 

@@ -1,5 +1,7 @@
 """Any text: source code, logs, Markdown, HTML, XML and SVG, JSON, YAML."""
 
+from contextlib import suppress
+
 from charset_normalizer import from_bytes
 
 from artifacts.readers.reading import Reading, UnreadableError, counted
@@ -16,8 +18,6 @@ ENCODINGS = {
     "cp1251": "Windows-1251",
     "gb18030": "GBK",
     "cp932": "Shift-JIS",
-    "cp949": "EUC-KR",
-    "big5": "Big5",
 }
 NOT_TEXT = (
     "is not text, or is in an unknown encoding. Attach a picture, a PDF, a docx, xls or xlsx "
@@ -26,15 +26,25 @@ NOT_TEXT = (
 
 
 def read(data: bytes, suffix: str) -> Reading:
-    match = from_bytes(data, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best()
-    if match is None or (text := str(match)).count("\0") > len(text) / 50:
+    text, encoding = _decoded(data)
+    if text.count("\0") > max(len(text) / 50, 2):
         raise UnreadableError("unsupported_file", NOT_TEXT)
     if not text.strip():
         raise UnreadableError("empty_file", "is empty.")
     lines = text.replace("\r\n", "\n").replace("\r", "\n")
     facts = counted(lines.rstrip("\n").count("\n") + 1, "line")
-    if encoding := ENCODINGS[match.encoding]:
+    if encoding:
         facts += f", read as {encoding}"
     return Reading(
         "text", "text/plain", facts, [lines], converted=text.encode() if encoding else b""
     )
+
+
+def _decoded(data: bytes) -> tuple[str, str]:
+    if data.count(0) < len(data) / 20:  # With more, it may be UTF-16 that lacks its mark.
+        with suppress(UnicodeDecodeError):  # The library can take short UTF-8 for a code page.
+            return data.decode("utf-8-sig"), ""
+    match = from_bytes(data, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best()
+    if match is None:
+        raise UnreadableError("unsupported_file", NOT_TEXT)
+    return str(match), ENCODINGS[match.encoding]

@@ -41,12 +41,27 @@ class ModelChoiceSerializer(serializers.Serializer[None]):
 
 class DraftSerializer(ModelChoiceSerializer):
     text = serializers.CharField(allow_blank=True, trim_whitespace=False)
+    files = serializers.ListField(
+        child=serializers.UUIDField(),
+        required=False,
+        help_text="Up to 20 of your uploads. Left out of an edit or a rerun, its files stay.",
+    )
+    copy_files = serializers.BooleanField(
+        required=False,
+        help_text="Lets a private conversation's files into the sandbox of its open project.",
+    )
 
 
 class MessageSerializer(DraftSerializer):
+    text = serializers.CharField(required=False, allow_blank=True, trim_whitespace=False)
     steer = serializers.BooleanField(
         required=False, help_text="Hand it to a turn that you started, at that turn's next step."
     )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if "text" not in attrs and "files" not in attrs:
+            raise serializers.ValidationError("A message needs text or files.")
+        return attrs
 
 
 class RerunSerializer(DraftSerializer):

@@ -3,21 +3,29 @@
 import asyncio
 
 from daphne.http_protocol import WebRequest
+from django.conf import settings
 
+from artifacts import uploads
 from core.api import MAX_BODY_BYTES, TOO_LARGE, error_body
 from core.formats import to_json
 
 # Many clients read nothing until they have sent everything, and would see only a reset if we
 # closed at once. So the rest of a refused body is thrown away, for at most this long.
 LINGER_SECONDS = 10
+UPLOADS = b"/api/v1/files/"
+FORM_BYTES = 64 * 1024  # What multipart adds to a file.
 
 
 class LimitedRequest(WebRequest):  # type: ignore[misc]
     _received = 0
     _refused = False
+    _limit, _refusal = MAX_BODY_BYTES, TOO_LARGE
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
         self._parsePOSTFormSubmission = False  # Django parses forms; Twisted need not as well.
+        if self.channel._path.partition(b"?")[0] == UPLOADS:  # Ours is set only after the body.
+            self._limit = settings.MAX_ATTACHMENT_BYTES + FORM_BYTES
+            self._refusal = uploads.TOO_LARGE
         self._check(length or 0)
         super().gotLength(0 if self._refused else length)
 
@@ -34,11 +42,11 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             super().requestReceived(command, path, version)
 
     def _check(self, size: int) -> None:
-        if self._refused or size <= MAX_BODY_BYTES:
+        if self._refused or size <= self._limit:
             return
         self._refused = True
         self.requestHeaders.removeHeader(b"Expect")  # Or Twisted would invite the body.
-        body = to_json(error_body(TOO_LARGE))
+        body = to_json(error_body(self._refusal))
         self.transport.write(
             b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\n"
             b"Connection: close\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body)

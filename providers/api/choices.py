@@ -13,7 +13,15 @@ from providers.routing import usable_models
 class ModelChoiceSerializer(serializers.ModelSerializer[Model]):
     class Meta:
         model = Model
-        fields = read_only_fields = ["id", "name", "label", "window", "default"]
+        fields = read_only_fields = [
+            "id",
+            "name",
+            "label",
+            "window",
+            "default",
+            "reads_images",
+            "reads_pdfs",
+        ]
         extra_kwargs = {"name": {"help_text": "What a message gives as its `model`."}}
 
 

@@ -12,7 +12,8 @@ from providers.models import MAX_WINDOW, MIN_WINDOW, Model, Provider
 from workspaces.access import IsSiteAdmin
 from workspaces.idempotency import idempotent
 
-SETTINGS = ["label", "window", "default", "input_price", "cached_price", "output_price", "routes"]
+PRICES = ["input_price", "cached_price", "output_price"]
+SETTINGS = ["label", "window", "default", "reads_images", "reads_pdfs", *PRICES, "routes"]
 
 
 class RouteSerializer(serializers.Serializer[None]):

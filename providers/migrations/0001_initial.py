@@ -54,6 +54,8 @@ class Migration(migrations.Migration):
                 ('label', models.CharField(max_length=200)),
                 ('window', models.PositiveIntegerField(help_text='Tokens that the model can hold.', validators=[django.core.validators.MinValueValidator(512), django.core.validators.MaxValueValidator(100000000)])),
                 ('default', models.BooleanField(default=False)),
+                ('reads_images', models.BooleanField(default=False)),
+                ('reads_pdfs', models.BooleanField(default=False, help_text='Or it gets their text.', verbose_name='reads PDFs')),
                 ('input_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),
                 ('cached_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),
                 ('output_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),

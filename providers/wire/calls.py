@@ -23,7 +23,7 @@ from providers.exchange import (
     ProviderError,
     Request,
 )
-from providers.wire import failures, tools, transport, usage
+from providers.wire import failures, files, tools, transport, usage
 from providers.wire.dialects import Dialect, address_of, dialect_of
 from providers.wire.events import EventReader, is_json
 from providers.wire.history import signer_of, valid_messages
@@ -45,6 +45,7 @@ class _Prepared:
 async def stream(endpoint: Endpoint, request: Request, on_delta: OnDelta) -> Answer:
     """Ask, passing each piece of the answer to `on_delta`. Cancel it to hang up."""
     _check(endpoint, request)
+    request = await files.loaded(endpoint, request)
     dialect, transcript = dialect_of(endpoint), Transcript(on_delta)
     reader = EventReader(dialect, transcript)
     with _travelling(Trip(endpoint, reader.read), transcript):
@@ -61,6 +62,7 @@ async def complete(endpoint: Endpoint, request: Request) -> Answer:
     if not dialect_of(endpoint).is_chat:  # Anthropic refuses long answers that are not streamed.
         return await stream(endpoint, request, _ignore)
     _check(endpoint, request)
+    request = await files.loaded(endpoint, request)
     transcript = Transcript(_ignore)
     with _travelling(Trip(endpoint), transcript):
         prepared = _prepare(endpoint, request)
@@ -78,7 +80,8 @@ async def complete(endpoint: Endpoint, request: Request) -> Answer:
 async def render(endpoint: Endpoint, request: Request) -> dict[str, Any]:
     """Return the body that `stream` would send, without sending it."""
     _check(endpoint, request)
-    body: dict[str, Any] = orjson.loads(await rehearse(endpoint, request))
+    sent = await rehearse(endpoint, files.with_stand_ins(endpoint, request))
+    body: dict[str, Any] = orjson.loads(files.legible(sent))
     return body
 
 

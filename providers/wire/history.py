@@ -12,6 +12,7 @@ from typing import Any
 
 import orjson
 from pydantic_ai.messages import (
+    BinaryContent,
     ModelMessage,
     ModelRequest,
     ModelRequestPart,
@@ -21,6 +22,7 @@ from pydantic_ai.messages import (
     ThinkingPart,
     ToolCallPart,
     ToolReturnPart,
+    UserContent,
     UserPromptPart,
 )
 
@@ -59,8 +61,8 @@ def valid_messages(
     call_ids: set[str] = set()
     for turn in history:
         if isinstance(turn, Said):
-            if turn.text and not turn.text.isspace():
-                _say(asked, storable(turn.text), join=dialect.is_chat)
+            if content := _content(turn):
+                _say(asked, content, join=dialect.is_chat)
             continue
         own = turn.signer == signer
         if blocks := _sendable(turn.blocks, dialect, own):
@@ -76,12 +78,31 @@ def _request(parts: list[ModelRequestPart]) -> ModelRequest:
     return ModelRequest(parts or [UserPromptPart(CONTINUE, timestamp=_NEVER_SENT)])
 
 
-def _say(asked: list[ModelRequestPart], text: str, *, join: bool) -> None:
+def _content(said: Said) -> list[UserContent]:
+    """Files come first: models answer better when the question follows what it is about."""
+    content: list[UserContent] = []
+    for file in said.files:
+        if file.media:
+            shown = BinaryContent(file.data, media_type=file.media["media_type"])
+            content += [storable(file.heading), shown]
+        else:
+            content.append(storable(f"{file.heading}\n{file.text}"))
+    return [*content, storable(said.text)] if said.text and not said.text.isspace() else content
+
+
+def _say(asked: list[ModelRequestPart], content: list[UserContent], *, join: bool) -> None:
     # Gemma's and Mistral's chat templates refuse two user messages in a row.
     if join and asked and isinstance(last := asked[-1], UserPromptPart):
-        last.content = f"{last.content}\n\n{text}"
+        earlier = [last.content] if isinstance(last.content, str) else last.content
+        last.content = _plainest([*earlier, *content])
     else:
-        asked.append(UserPromptPart(text, timestamp=_NEVER_SENT))
+        asked.append(UserPromptPart(_plainest(content), timestamp=_NEVER_SENT))
+
+
+def _plainest(content: list[UserContent]) -> str | list[UserContent]:
+    """Some servers take a message only as one string, so a list is kept for pictures."""
+    texts = [each for each in content if isinstance(each, str)]
+    return "\n\n".join(texts) if len(texts) == len(content) else content
 
 
 def _sendable(blocks: Sequence[Block], dialect: Dialect, own: bool) -> list[Block]:

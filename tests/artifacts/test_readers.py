@@ -24,6 +24,7 @@ JAPANESE = "名前,都市,金額\n山田太郎,東京,100\nさとう,大阪,250\
         (WESTERN, "utf-8-sig"),
         ("item,price\ncafé,3\n", "cp1252"),
         ("name,city\nJosé,São Paulo\nZoë,Málaga\n", "cp1252"),
+        ('{"name":"Vuri 👩\u200d🔧 ✅"}', "utf-8"),
         (CHINESE, "gbk"),
         (CHINESE, "utf-8"),
         (JAPANESE, "shift_jis"),

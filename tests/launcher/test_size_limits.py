@@ -60,3 +60,10 @@ async def test_a_socket_message_over_64_kb_never_reaches_the_app(stack):
     async with aiohttp.ClientSession(headers={"Authorization": f"Bearer {token}"}) as session:
         assert await close_code(64 * 1024) == MALFORMED
         assert await close_code(64 * 1024 + 1) != MALFORMED
+
+
+def test_an_attachment_may_be_larger_but_is_also_refused_unsent(connection):
+    connection.request("POST", "/api/v1/files/", body=bytes(10 << 20))
+    assert json.load(connection.getresponse())["code"] == "not_authenticated"
+    connection.request("POST", "/api/v1/files/", headers={"Content-Length": str(11 << 20)})
+    assert "over 10 MB" in json.load(connection.getresponse())["message"]

@@ -34,6 +34,7 @@ def test_everybody_sees_usable_models_and_no_more(as_admin, as_member):
     second = add_model(as_admin, on, "second")
     as_admin.patch(f"site/providers/{off}/", {"enabled": False})
     only = {"id": second, "name": "second", "label": "second", "window": 8000, "default": True}
+    only |= {"reads_images": False, "reads_pdfs": False}
     assert as_member.get("models/").json() == {"results": [only], "next": None}
     as_admin.patch(f"site/providers/{off}/", {"enabled": True})
     assert pickable(as_member) == [("first", True), ("second", False)]

@@ -12,7 +12,7 @@ from types import ModuleType
 
 from aiohttp import web
 
-from tests.scripted import chat, messages, responses
+from tests.scripted import chat, files, messages, responses
 from tests.scripted.rules import Frame, RefusalError, characters
 from tests.scripted.steps import Json, Reply, Step, as_step, next_step
 
@@ -146,9 +146,10 @@ class Scripted:
         try:
             json.dumps(body, ensure_ascii=False).encode()  # Fails on a lone surrogate.
             protocol.check(body)
+            body, looked_at = files.checked(body)
         except (LookupError, TypeError, ValueError) as error:
             raise RefusalError(f"Malformed request: {error!r}", invalid=True) from error
-        used = characters([body.get(key) for key in _PROMPT_KEYS]) // 4
+        used = characters([body.get(key) for key in _PROMPT_KEYS]) // 4 + looked_at
         return protocol.fit(body, used, self.window)
 
     def _step(self, protocol: ModuleType, received: Received) -> Step:

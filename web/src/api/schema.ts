@@ -37,6 +37,12 @@ export interface components {
             /** @description Told to the agent on a denial. */
             reason?: string;
         };
+        AttachmentRequest: {
+            /** Format: uuid */
+            workspace: string;
+            /** Format: binary */
+            file: string;
+        };
         /** Author */
         Author: {
             /**
@@ -138,6 +144,8 @@ export interface components {
             blocks: components["schemas"]["Block"][];
             /** Text */
             text: string;
+            /** Files */
+            files: components["schemas"]["File"][];
             /** Model */
             model: string;
             usage: components["schemas"]["Tokens"] | null;
@@ -176,6 +184,24 @@ export interface components {
             raw: string;
             /** Provider */
             provider: string | null;
+        };
+        /**
+         * File
+         * @description An attachment. `needs` names what a model must be able to do to make anything of it.
+         */
+        File: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Kind */
+            kind: string;
+            /** Size */
+            size: number;
+            /** Facts */
+            facts: string;
+            /** Needs */
+            needs: ("reads_images" | "reads_pdfs") | null;
         };
         /**
          * FileDiff
@@ -307,7 +333,11 @@ export interface components {
             model?: string;
             /** @enum {string} */
             effort?: "off" | "low" | "medium" | "high" | "max";
-            text: string;
+            text?: string;
+            /** @description Up to 20 of your uploads. Left out of an edit or a rerun, its files stay. */
+            files?: string[];
+            /** @description Lets a private conversation's files into the sandbox of its open project. */
+            copy_files?: boolean;
             /** @description Hand it to a turn that you started, at that turn's next step. */
             steer?: boolean;
         };
@@ -320,6 +350,9 @@ export interface components {
             /** @description Tokens that the model can hold. */
             readonly window: number;
             readonly default: boolean;
+            readonly reads_images: boolean;
+            /** @description Or it gets their text. */
+            readonly reads_pdfs: boolean;
         };
         ModelChoiceRequest: {
             /** @description A model's name. */
@@ -532,6 +565,10 @@ export interface components {
             /** @enum {string} */
             effort?: "off" | "low" | "medium" | "high" | "max";
             text?: string;
+            /** @description Up to 20 of your uploads. Left out of an edit or a rerun, its files stay. */
+            files?: string[];
+            /** @description Lets a private conversation's files into the sandbox of its open project. */
+            copy_files?: boolean;
         };
         PatchedMeRequest: {
             name?: string;
@@ -544,6 +581,9 @@ export interface components {
             /** @description Tokens that the model can hold. */
             window?: number;
             default?: boolean;
+            reads_images?: boolean;
+            /** @description Or it gets their text. */
+            reads_pdfs?: boolean;
             /**
              * Format: double
              * @description US dollars a million tokens. Empty means the published price, if one is known.
@@ -702,6 +742,8 @@ export interface components {
             text: string;
             /** Shortened */
             shortened: boolean;
+            /** Files */
+            files: components["schemas"]["File"][];
             author: components["schemas"]["Author"];
             /** Model */
             model: string;
@@ -739,6 +781,10 @@ export interface components {
             /** @enum {string} */
             effort?: "off" | "low" | "medium" | "high" | "max";
             text: string;
+            /** @description Up to 20 of your uploads. Left out of an edit or a rerun, its files stay. */
+            files?: string[];
+            /** @description Lets a private conversation's files into the sandbox of its open project. */
+            copy_files?: boolean;
             /** @description The message to replace: the `editable` one. */
             entry: number;
         };
@@ -848,6 +894,9 @@ export interface components {
             /** @description Tokens that the model can hold. */
             readonly window: number;
             readonly default: boolean;
+            readonly reads_images: boolean;
+            /** @description Or it gets their text. */
+            readonly reads_pdfs: boolean;
             /**
              * Format: double
              * @description US dollars a million tokens. Empty means the published price, if one is known.

@@ -1,0 +1,88 @@
+"""Tells the model about a message's files, and copies them into the sandbox."""
+
+import asyncio
+from html import escape
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from django.core.files.storage import default_storage
+from sandboxes.streams import FileRefusalError
+
+from conversations.attachments import needs_consent
+from conversations.details import Attached
+from conversations.leases import Lease, holding
+from conversations.models import Attachment
+from core.database import database
+from providers.exchange import Enclosure
+from sandboxes.client import Sandbox, SandboxUnavailableError
+
+WITHHELD = "Not in the sandbox, which others can see: its sender did not agree to a copy."
+RECODED = "That copy is UTF-8, whatever it declares; the original bytes are beside it as .original."
+CHUNK_BYTES = 256 * 1024
+
+
+class Copy(NamedTuple):
+    key: str
+    path: str
+
+
+def enclosure(attached: Attached) -> Enclosure:
+    file, path = attached["file"], attached["path"]
+    where = f"The whole file is in the sandbox at /workspace/{path}" if path else WITHHELD
+    if path and attached["recoded"]:
+        where += f"\n{RECODED}"
+    heading = f"<note>Attached: {escape(file['name'], False)} ({file['facts']}). {where}</note>"
+    text = attached["text"].replace("</file>", "<\\/file>")
+    return Enclosure(heading, text and f"<file>\n{text}\n</file>", attached["media"])
+
+
+async def place(lease: Lease, sandbox: Sandbox) -> str:
+    """Copy in the files that are not there yet, and return what went wrong. Safe to repeat."""
+    problems = []
+    for copy in await database(_copies, lease):
+        try:
+            # It ignores itself too, so that neither Git nor a turn's diff sees the folder.
+            await _create(sandbox, str(PurePosixPath(copy.path).with_name(".gitignore")), [b"*\n"])
+            await _create(sandbox, copy.path, await asyncio.to_thread(_stored, copy.key))
+        except FileRefusalError as refusal:
+            problems.append(f"{copy.path} could not be copied in: {refusal.message}")
+        except SandboxUnavailableError as refusal:
+            return refusal.message  # They stay due.
+        except FileNotFoundError:
+            problems.append(f"{copy.path} could not be copied in: it is no longer stored.")
+    await database(_done, lease)
+    return "\n".join(problems)
+
+
+def _copies(lease: Lease) -> list[Copy]:
+    with holding(lease) as (change, _):
+        # The conversation may have moved, or its project been opened, since they were sent.
+        guarded = needs_consent(change.conversation)
+        due = [each for each in change.conversation.unplaced if each["agreed"] or not guarded]
+    copies = []
+    for each in due:
+        file = Attachment.objects.defer("parts").get(pk=each["id"])
+        if file.converted and file.kind != Attachment.Kind.IMAGE:
+            copies.append(Copy(file.converted, each["path"]))
+            copies.append(Copy(file.original, f"{each['path']}.original"))
+        else:
+            copies.append(Copy(file.original, each["path"]))
+    return copies
+
+
+def _stored(key: str) -> list[bytes]:
+    with default_storage.open(key) as file:
+        return list(file.chunks(CHUNK_BYTES))
+
+
+async def _create(sandbox: Sandbox, path: str, chunks: list[bytes]) -> None:
+    try:
+        await sandbox.upload(path, chunks, taken="refuse")
+    except FileRefusalError as refusal:
+        if refusal.code != "exists":
+            raise
+
+
+def _done(lease: Lease) -> None:
+    with holding(lease) as (change, _):
+        change.edit(unplaced=[])
