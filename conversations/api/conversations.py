@@ -60,7 +60,7 @@ class MessageSerializer(DraftSerializer):
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if "text" not in attrs and "files" not in attrs:
-            raise serializers.ValidationError("A message needs text or files.")
+            raise serializers.ValidationError({"text": "This field is required."})
         return attrs
 
 
