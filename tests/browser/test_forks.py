@@ -44,3 +44,13 @@ def test_a_fork_asks_about_a_running_command_and_then_goes_on_by_itself(tab, cho
     expect(tab.page.get_by_role("heading", level=1)).to_contain_text("(fork)")
     expect(tab.messages).to_have_count(1)
     expect(tab.sidebar.locator(f'[href="/c/{original}"] .spinner')).to_have_count(0)
+
+
+def test_stopping_for_a_fork_ends_a_background_task_too(tab):
+    tab.pick("Permissions:", "Auto")
+    tab.ask(script({"calls": [call("bash", command="tail -f /dev/null", background=True)]}))
+
+    tab.button(FORK).click()
+    tab.button("Stop it").click()
+
+    expect(tab.page.get_by_role("heading", level=1)).to_contain_text("(fork)")

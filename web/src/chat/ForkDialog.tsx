@@ -6,11 +6,11 @@ import { Dialog } from "../ui/Dialog";
 
 const PROGRESS = {
   wait: "Waiting for it to finish. The new task opens by itself.",
-  stop: "Stopping the turn. The new task opens by itself.",
+  stop: "Stopping it. The new task opens by itself.",
 };
 const QUESTION =
   "The new task gets a copy of the files, which the command may still be changing. " +
-  "Wait for it to finish, or stop this turn?";
+  "Wait for it to finish, or stop the turn and all background tasks?";
 
 export function ForkDialog() {
   if (!heldFork.value) return null;

@@ -6,7 +6,7 @@ import type { State } from "../api/types";
 import { navigate } from "../router";
 import { putRow } from "../sidebar/rows";
 import { toastError } from "../ui/Toasts";
-import { stop } from "./commands";
+import { expectChange } from "./connection";
 import type { Conversation } from "./conversation";
 import { openConversation, visit } from "./open";
 
@@ -45,7 +45,16 @@ export function forkAfter({ id }: Conversation, entry: number): Promise<boolean>
 
 export async function forkWhen(source: Conversation, choice: Patience): Promise<void> {
   heldFork.value = { source, choice };
-  if (choice === "stop") await stop(source);
+  const head = source.head.value;
+  if (choice === "wait" || !head) return;
+  try {
+    const body = { generation: head.generation };
+    await persist(() => api.post(`conversations/${head.id}/stop-all/`, body));
+    expectChange();
+  } catch (error) {
+    toastError(error);
+    cancelFork();
+  }
 }
 
 export function cancelFork(): void {
@@ -69,7 +78,9 @@ async function commandsEnded(source: Conversation, refusedAt: number | null): Pr
     unwatch = effect(() => {
       const held = heldFork.value;
       const changed = source.head.value?.seq !== refusedAt;
-      const running = source.entries.list.value.some((each) => each.value.status === "running");
+      const running =
+        source.head.value?.tasks.unfinished ||
+        source.entries.list.value.some((each) => each.value.status === "running");
       if (held?.source !== source || openConversation.value !== source) resolve(false);
       else if (held.choice && changed && !running) resolve(true);
     });
