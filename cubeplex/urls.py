@@ -23,6 +23,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("workspaces.urls")),
     path("conversations/<uuid:pk>/fork/", ForkView.as_view()),
     path("conversations/<uuid:pk>/queue/<uuid:message_id>/aside/", AsideView.as_view()),
+    path("", include("artifacts.files.views")),
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view()),
 ]

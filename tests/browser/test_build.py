@@ -1,6 +1,7 @@
 """The built app: how much loads, and whether its types match the server."""
 
 import os
+import re
 import subprocess
 import sys
 
@@ -24,7 +25,7 @@ def test_a_first_load_and_reply_take_under_150_kb_of_script_and_no_other_host(ne
 
 def test_the_composer_takes_typing_before_the_timeline_has_loaded(new_tab):
     tab = new_tab()
-    tab.page.route("**/assets/Timeline-*", lambda route: None)
+    tab.page.route(re.compile(r"/assets/(?!main-).*\.js$"), lambda route: None)
     tab.page.goto("/", wait_until="commit")
     expect(tab.composer).to_be_focused()
     tab.page.keyboard.type("Early")

@@ -5,6 +5,8 @@ import type { ComponentType } from "preact";
 import { Chat } from "./chat/Chat";
 import { follow } from "./conversation/connection";
 import { openConversation, workspace } from "./conversation/open";
+import { PanelArea } from "./panel/PanelButton";
+import { isPanelOpen, onPhone } from "./panel/state";
 import { ProjectEditor } from "./projects/ProjectList";
 import { navigate, route } from "./router";
 import { loadSession, me, models } from "./session";
@@ -29,12 +31,14 @@ export function App() {
 function Frame() {
   useSignalEffect(settleAddress);
   useSignalEffect(() => follow(openConversation.value));
+  const covered = onPhone.value && isPanelOpen(openConversation.value);
   return (
     <div class="app">
       <Sidebar />
-      <main class="main" inert={drawerOpen.value}>
+      <main class="main" inert={drawerOpen.value || covered}>
         <CurrentPage />
       </main>
+      <PanelArea conversation={openConversation.value} />
       <ProjectEditor />
       <Toasts />
     </div>

@@ -1,6 +1,6 @@
 /** Calls the REST API. Every failure is an ApiError whose message can be shown as it is. */
 
-const ROOT = "/api/v1/";
+export const ROOT = "/api/v1/";
 const RETRY_DELAYS_MS = [300, 1000, 2000, 4000, 8000];
 
 export type Page<T> = { results: T[]; next: string | null };
@@ -51,7 +51,9 @@ async function request<T>(path: string, init?: RequestInit): Promise<T> {
 function write<T>(method: string, path: string, body?: unknown, key?: string): Promise<T> {
   const headers = new Headers({ "Content-Type": "application/json", "X-CSRFToken": csrfToken() });
   if (key) headers.set("Idempotency-Key", key);
-  return request(path, { method, headers, body: JSON.stringify(body ?? {}) });
+  if (body instanceof Blob) headers.set("Content-Type", "application/octet-stream");
+  const content = body instanceof Blob ? body : JSON.stringify(body ?? {});
+  return request(path, { method, headers, body: content });
 }
 
 /** A random key. `crypto.randomUUID` is missing on plain HTTP. */
@@ -82,6 +84,7 @@ export const api = {
   get: <T>(path: string) => request<T>(path),
   post: <T>(path: string, body?: unknown, key?: string) => write<T>("POST", path, body, key),
   patch: <T>(path: string, body: unknown) => write<T>("PATCH", path, body),
+  put: <T>(path: string, body: unknown) => write<T>("PUT", path, body),
   delete: (path: string) => write<void>("DELETE", path),
 
   /** Every page of a short list. */

@@ -228,6 +228,30 @@ export interface components {
             /** Note */
             note: string;
         };
+        /**
+         * FileText
+         * @description Lines end in `\n`, whatever the file's do. A save names the `version` that it replaces.
+         */
+        FileText: {
+            /** Text */
+            text: string;
+            /** Version */
+            version: string;
+        };
+        FinishUploadRequest: {
+            /**
+             * @description Relative to /workspace.
+             * @default
+             */
+            folder?: string;
+            name: string;
+            size: number;
+            /**
+             * @description Or a taken name gets a number.
+             * @default false
+             */
+            replace?: boolean;
+        };
         Folder: {
             /** Format: uuid */
             readonly id: string;
@@ -775,6 +799,11 @@ export interface components {
             /** Run */
             run: string | null;
         };
+        /** Received */
+        Received: {
+            /** Size */
+            size: number;
+        };
         RerunRequest: {
             /** @description A model's name. */
             model?: string;
@@ -879,12 +908,52 @@ export interface components {
          */
         RunStatus: "queued" | "running" | "waiting" | "stopping" | "completed" | "stopped" | "failed";
         /**
+         * SandboxFile
+         * @description `version` changes when the file does. A pipe or a broken link is of the kind `other`.
+         */
+        SandboxFile: {
+            /** Path */
+            path: string;
+            /** Name */
+            name: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "file" | "folder" | "other";
+            /** Size */
+            size: number;
+            /**
+             * Modified
+             * Format: date-time
+             */
+            modified: string;
+            /** Version */
+            version: string;
+        };
+        /**
+         * SandboxFolder
+         * @description `more` says that the folder holds more than can be listed.
+         */
+        SandboxFolder: {
+            /** Files */
+            files: components["schemas"]["SandboxFile"][];
+            /** More */
+            more: boolean;
+        };
+        /**
          * SandboxState
          * @description `problem` says why the agent has no sandbox tools and how to fix it. Empty if it has.
          */
         SandboxState: {
             /** Problem */
             problem: string;
+        };
+        SaveTextRequest: {
+            /** @description Relative to /workspace. */
+            path: string;
+            text: string;
+            version: string;
         };
         SiteModel: {
             /** Format: uuid */

@@ -4,6 +4,7 @@ import { Ellipsis, Pencil, RotateCw, Share, Users } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { rename, restartSandbox } from "../conversation/commands";
 import type { Conversation } from "../conversation/conversation";
+import { PanelButton } from "../panel/PanelButton";
 import { MoveChoices, ProjectCrumb } from "../projects/ProjectChoice";
 import { TopBar } from "../sidebar/TopBar";
 import { Button } from "../ui/Button";
@@ -17,7 +18,8 @@ import { ShareDialog } from "./ShareDialog";
 export function Header({ conversation }: { conversation: Conversation }) {
   useLayoutEffect(() => endHeaderAction, []);
   const head = conversation.head.value;
-  if (!head) return <TopBar title="" />;
+  const panelButton = <PanelButton conversation={conversation} />;
+  if (!head) return <TopBar title="">{panelButton}</TopBar>;
 
   const finish = (title: string) => {
     endHeaderAction();
@@ -63,6 +65,7 @@ export function Header({ conversation }: { conversation: Conversation }) {
         </MenuItem>
         <MoveChoices conversation={conversation} />
       </Menu>
+      {panelButton}
       {headerAction.value === "share" && <ShareDialog conversation={conversation} />}
       <ForkDialog />
     </TopBar>

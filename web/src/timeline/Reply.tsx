@@ -3,9 +3,9 @@
 import type { Signal } from "@preact/signals";
 import { Lightbulb } from "lucide-preact";
 import { Markdown } from "../markdown/Markdown";
+import { CallInProgress } from "./CallInProgress";
 import { Fold } from "./Fold";
 import type { EntryProps } from "./Timeline";
-import { CallSummary } from "./Tool";
 
 export function Reply({ entry: { number, blocks, status }, conversation }: EntryProps) {
   const streaming = status === "streaming";
@@ -21,9 +21,13 @@ export function Reply({ entry: { number, blocks, status }, conversation }: Entry
     // Once the reply is done, each call has a tool entry of its own.
     return (
       streaming && (
-        <div key={index} class="fold-head">
-          <CallSummary call={block} status="pending" />
-        </div>
+        <CallInProgress
+          key={index}
+          conversation={conversation}
+          call={block}
+          reply={number}
+          block={index}
+        />
       )
     );
   });

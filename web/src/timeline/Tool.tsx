@@ -1,7 +1,10 @@
 /** A tool call: a row that opens to its arguments and result, or its card while it waits. */
 
 import { useComputed } from "@preact/signals";
+import { PanelRightOpen } from "lucide-preact";
 import type { Block, Entry } from "../api/types";
+import { showTool } from "../panel/tools";
+import { IconButton } from "../ui/Button";
 import { Badge, type Tone } from "../ui/Notice";
 import { Spinner } from "../ui/Spinner";
 import { ApprovalCard } from "./ApprovalCard";
@@ -37,7 +40,15 @@ export function Tool({ entry: { number, blocks, status }, conversation }: EntryP
       {answered ? (
         <Answered call={call} result={result} />
       ) : (
-        <Details call={call} result={result} />
+        <div class="tool-box">
+          <IconButton
+            small
+            icon={PanelRightOpen}
+            label="Open in side panel"
+            onClick={() => showTool(conversation, number)}
+          />
+          <Details call={call} result={result} />
+        </div>
       )}
     </Fold>
   );
@@ -57,7 +68,7 @@ export function CallSummary({ call, status }: { call: Block; status: Entry["stat
   );
 }
 
-function Details({ call, result }: { call: Block; result?: Block }) {
+export function Details({ call, result }: { call: Block; result?: Block }) {
   const parts = argumentsOf(call);
   if (result) parts.push(["result", result.text || "No output."]);
   return (

@@ -1,0 +1,1 @@
+"""The Files tab: people browse, edit, upload and download what is in a sandbox."""

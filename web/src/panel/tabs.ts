@@ -1,0 +1,15 @@
+/** The side panel's tabs, in order. */
+
+import { Folder, type LucideIcon } from "lucide-preact";
+import type { ComponentType } from "preact";
+import type { Conversation } from "../conversation/conversation";
+import { FilesTab } from "./files/FilesTab";
+
+type Tab = {
+  name: string;
+  label: string;
+  icon: LucideIcon;
+  View: ComponentType<{ conversation: Conversation }>;
+};
+
+export const TABS: Tab[] = [{ name: "files", label: "Files", icon: Folder, View: FilesTab }];
