@@ -20,6 +20,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("artifacts.upload_views")),
     path("", include("conversations.urls")),
     path("", include("providers.urls")),
+    path("", include("sandboxes.network.urls")),
     path("", include("workspaces.urls")),
     path("conversations/<uuid:pk>/fork/", ForkView.as_view()),
     path("conversations/<uuid:pk>/queue/<uuid:message_id>/aside/", AsideView.as_view()),

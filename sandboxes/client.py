@@ -66,6 +66,7 @@ class Sandbox:
     key: str
     folder: str = ""  # A folder of the server that is its /workspace, in place of its own.
     variables: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    workspace_id: str = ""  # Whose allow-list says what it may reach.
 
     def __post_init__(self) -> None:
         UUID(self.key)
@@ -186,6 +187,9 @@ class Sandbox:
                 text = text.replace(value, f"[secret {name}]")
         return text
 
+    def _identity(self) -> Message:
+        return {"key": self.key, "folder": self.folder, "workspace_id": self.workspace_id}
+
     async def _ask(self, op: str, wait: float = REPLY_SECONDS, /, **fields: Any) -> Any:
         return await self._persist(partial(_value_of, wait=wait), op, fields)
 
@@ -198,7 +202,7 @@ class Sandbox:
             return _value(await channel.send_frames(chunks))
 
     async def _persist(self, ask: Callable[[bytes], Awaitable[T]], op: str, fields: Message) -> T:
-        request = encode({"op": op, "key": self.key, "folder": self.folder, **fields})
+        request = encode({"op": op, **self._identity(), **fields})
         if len(request) > MAX_MESSAGE_BYTES:
             raise RefusedError("That is too much text for one call. Send it in parts.")
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -263,7 +267,7 @@ def _value(reply: Message) -> Any:
         case "refused":
             raise RefusedError(reply["message"])
         case "restarted":
-            raise SandboxRestartedError("The sandbox has restarted.")
+            raise SandboxRestartedError(reply["message"] or "The sandbox has restarted.")
         case "unavailable":
             raise SandboxUnavailableError(reply["message"])
     return reply["value"]

@@ -20,15 +20,18 @@ from sandboxes.supervisor import protocol
 ROOT = home.HOME / "sandboxes"
 SUPERVISOR = Path(__file__).resolve().with_name("supervisor")
 END_SECONDS = 5
+STARTED_AS = "started-as.json"
 
 
 class Instance:
     """One sandbox's folder. Only `workspace` and `home` in it can be written from inside."""
 
-    def __init__(self, key: str, linked: str = "") -> None:
+    def __init__(self, key: str, linked: str = "", workspace_id: str = "") -> None:
         self.key = str(UUID(key))
         self.folder = ROOT / self.key
         self.workspace = Path(linked) if linked else self.folder / "workspace"
+        self.is_linked, self.workspace_id = bool(linked), workspace_id
+        self._arguments = [key, linked, workspace_id]
         self._logs = self.folder / "logs"
         self._info = self.folder / "pid.json"
         self._stderr = self.folder / "stderr"
@@ -51,6 +54,7 @@ class Instance:
         """Start the sandbox. It can be connected to at once, as its socket is bound here."""
         writable = {protocol.WORKSPACE: self.workspace, protocol.HOME: self.folder / "home"}
         self.make_folders(self.folder / "workspace", self.folder / "home")  # Never a linked one.
+        (self.folder / STARTED_AS).write_text(json.dumps(self._arguments))
         readable = {
             str(toolbox): toolbox,
             "/opt/cubeplex/sandboxes/supervisor": SUPERVISOR,
@@ -135,6 +139,13 @@ class Instance:
             yield f"/proc/self/fd/{folder}/socket"
         finally:
             os.close(folder)
+
+
+def started() -> Iterator[Instance]:
+    """Yield every sandbox as it was last started. Most will have paused since."""
+    for path in ROOT.glob(f"*/{STARTED_AS}"):
+        with suppress(OSError, ValueError):
+            yield Instance(*json.loads(path.read_text()))
 
 
 def stop_all() -> None:

@@ -8,9 +8,9 @@ from workspaces.models import Project, Workspace
 
 def sandbox_for(key: UUID, workspace: Workspace, project: Project | None = None) -> Sandbox:
     if project is None:
-        return Sandbox(str(key))
+        return Sandbox(str(key), workspace_id=str(workspace.pk))
     folder = project.folder.path if project.folder else ""
-    return Sandbox(str(key), folder=folder, variables=project.variables)
+    return Sandbox(str(key), folder, project.variables, workspace_id=str(workspace.pk))
 
 
 def project_sandbox(project: Project) -> Sandbox:

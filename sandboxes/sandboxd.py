@@ -18,11 +18,21 @@ from core import home
 from core.errors import RefusalError
 from sandboxes import bubblewrap, records, toolbox
 from sandboxes.client import HOST_SOCKET
+from sandboxes.clones import Clones
 from sandboxes.copies import Copies
 from sandboxes.instances import Instance, stop_all
+from sandboxes.network.rules import Rulebook
 from sandboxes.recorders import Recorders
 from sandboxes.splicing import Stream, splice
-from sandboxes.supervisor.protocol import MAX_MESSAGE_BYTES, Message, decode, encode, failure
+from sandboxes.supervisor.protocol import (
+    MAX_MESSAGE_BYTES,
+    Message,
+    RefusedError,
+    decode,
+    encode,
+    failure,
+)
+from sandboxes.wardens import Wardens, why_stopped
 
 __all__ = ["main", "serve", "stop_all"]
 
@@ -37,6 +47,8 @@ class Host:
         self._toolbox: Path | None = None
         self._copies = Copies()
         self._recorders = Recorders(idle_seconds)
+        rulebook = Rulebook()
+        self._clones, self._wardens = Clones(rulebook), Wardens(rulebook)
         self._children: list[subprocess.Popen[bytes]] = []
 
     async def run(self) -> None:
@@ -44,6 +56,7 @@ class Host:
         loop.add_signal_handler(signal.SIGCHLD, self._reap)
         for number in (signal.SIGINT, signal.SIGTERM):
             loop.add_signal_handler(number, ending.set)
+        self._wardens.resume()
         server = await asyncio.start_unix_server(
             self._serve, HOST_SOCKET, limit=MAX_MESSAGE_BYTES, backlog=socket.SOMAXCONN
         )
@@ -60,6 +73,8 @@ class Host:
             request = decode(line)
             try:
                 reply = await self._answer(request, line, (reader, writer))
+            except RefusedError as refusal:
+                reply = failure("refused", str(refusal))
             except RefusalError as refusal:
                 reply = failure("unavailable", refusal.message)
             except (OSError, ValueError) as error:
@@ -71,7 +86,9 @@ class Host:
     async def _answer(self, request: Message, line: bytes, asker: Stream) -> Message | None:
         if request["op"] == "problem":
             return {"value": await self._problem()}
-        instance = Instance(request["key"], request.get("folder", ""))
+        instance = Instance(
+            request["key"], request.get("folder", ""), request.get("workspace_id", "")
+        )
         if read := records.OPERATIONS.get(request["op"]):
             return read(instance, request)
         if request["op"] == "pause":
@@ -82,28 +99,47 @@ class Host:
             return {"value": None}
         await self._copies.finished(instance)
         if request["op"] == "recorder":
-            self._toolbox = self._toolbox or await asyncio.to_thread(toolbox.prepare)
-            return await self._recorders.ask(instance, self._toolbox, line)
+            return await self._recorders.ask(instance, await self._tools(), line)
+        if request["op"] == "clone":
+            return {"value": await self._clones.clone(instance, await self._tools(), request)}
+        reply = await self._pass_on(instance, request, line, asker)
+        if reply and reply.get("error") == "restarted":
+            return failure("restarted", why_stopped(instance, request["boot"]))
+        return reply
+
+    async def _pass_on(
+        self, instance: Instance, request: Message, line: bytes, asker: Stream
+    ) -> Message | None:
         # A sandbox may be killed, or pause, as we speak to it. Asking again is always safe.
         for _ in range(TRIES):
+            await self._wardens.ready(instance)
             connection = instance.connect()
             if connection is None and "boot" in request:
                 return failure("restarted")
             if connection := connection or await self._start(instance):
                 with connection, suppress(ConnectionError):
-                    return await _relay(instance, connection, request, line, asker)
+                    with self._wardens.watching(instance):
+                        reply = await _relay(instance, connection, request, line, asker)
+                    filled = "boot" in request and await self._wardens.stop_if_full(instance)
+                    return failure("restarted") if filled else reply
         cause = instance.last_words() or "it gave no reason"
         return failure("unavailable", f"The sandbox stops as soon as it starts ({cause}).")
 
     async def _start(self, instance: Instance) -> socket.socket | None:
-        if problem := await self._problem():
-            raise RefusalError("no_sandbox", problem)
-        self._toolbox = self._toolbox or await asyncio.to_thread(toolbox.prepare)
+        tools = await self._tools()
         # Nothing is awaited between looking and starting, so one key never gets two sandboxes.
         if connection := instance.connect():
             return connection
-        self._children.append(instance.start(self._toolbox, idle_seconds=self._idle_seconds))
+        self._children.append(instance.start(tools, idle_seconds=self._idle_seconds))
+        await self._wardens.ready(instance, new=True)
         return instance.connect()
+
+    async def _tools(self) -> Path:
+        """Return the toolbox, or refuse if no sandbox can run here."""
+        if problem := await self._problem():
+            raise RefusalError("no_sandbox", problem)
+        self._toolbox = self._toolbox or await asyncio.to_thread(toolbox.prepare)
+        return self._toolbox
 
     async def _problem(self) -> str:
         """Only success is remembered, so that a fix needs no restart."""

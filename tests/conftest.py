@@ -10,7 +10,7 @@ from tests.loops import LoopThread, WebProcess, WorkerHandle
 from tests.people import Person
 from tests.services import wait_until
 
-pytest_plugins = ["tests.scripted.plugin"]
+pytest_plugins = ["tests.scripted.plugin", "tests.sandboxes.git_server"]
 
 
 @pytest.fixture(scope="session")

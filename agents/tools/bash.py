@@ -18,7 +18,8 @@ from sandboxes.supervisor.protocol import Finished
 DESCRIPTION = """\
 Run a bash command in your Linux sandbox and get its output (stdout and stderr together).
 Each call is a fresh shell in /workspace: files persist, but `cd` and variables do not. \
-There is no stdin, terminal, network or root. Installed: Node, git, curl, rg, and Python with pip, \
+There is no stdin, terminal or root. The network reaches only hosts that an admin has allowed. \
+Installed: Node, git, curl, rg, and Python with pip, \
 pytest, pandas, matplotlib, openpyxl, xlrd, PyYAML, python-docx, python-pptx, reportlab and pypdf.
 Long output is cut to its start and end and saved to a file, so do not pipe to head or tail. \
 For reading, changing and finding files, prefer the other tools."""

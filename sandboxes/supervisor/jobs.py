@@ -15,6 +15,7 @@ from sandboxes.supervisor.protocol import Ending, Finished, Message, decode, enc
 
 FILE_SECONDS = 30
 TRANSFER_SECONDS = 24 * 3600
+MAX_NOTES = 5
 PIPE_BYTES = 1024 * 1024  # The most that a pipe can hold, so one read empties it.
 
 
@@ -84,6 +85,12 @@ class Command(Job):
         self._check_status = self._watch(status, self._take_status)
         self._ending: Ending = "exited"
         self._code: int | None = None
+        self._notes: list[str] = []
+
+    def note(self, note: str) -> None:
+        """Have this end the output, where no excerpt leaves it out."""
+        if note not in self._notes and len(self._notes) < MAX_NOTES:
+            self._notes.append(note)
 
     def stop(self) -> None:
         self._kill("stopped")
@@ -109,7 +116,7 @@ class Command(Job):
     def _finish(self, ending: Ending, code: int | None = None) -> None:
         if not self.ended:
             self._drain()
-            self._output.seal()
+            self._output.seal(self._notes)
             self._ending, self._code = ending, code
             self._end()
 

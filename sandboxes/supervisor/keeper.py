@@ -6,7 +6,7 @@ import signal
 import sys
 from contextlib import suppress
 
-from sandboxes.supervisor import processes
+from sandboxes.supervisor import outlet, processes
 from sandboxes.supervisor.protocol import HOME
 
 CANNOT_EXECUTE = 126
@@ -30,6 +30,9 @@ ENVIRONMENT = {
     "PYTHONUNBUFFERED": "1",
     # NumPy would reserve memory for every core, and on a large server pass its limit on import.
     "OPENBLAS_NUM_THREADS": "2",
+    **outlet.PROXY,
+    **outlet.DIRECT,
+    "NODE_USE_ENV_PROXY": "1",
 }
 
 

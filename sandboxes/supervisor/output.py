@@ -18,7 +18,7 @@ class Output:
         self._log = log
         self._saved = 0
         self._full = False
-        self._sealed = False
+        self._sealed = self._ended = False
         # What came before the seal: its length, and the end of the part that the log lacks.
         self._length = 0
         self._spill = b""
@@ -26,15 +26,20 @@ class Output:
     def add(self, data: bytes) -> None:
         """Take more output, or b"" when there will be no more."""
         if not data:
-            return os.close(self._log)
+            self._ended = True
+            return self._close_if_done()
         unsaved = data if self._full else data[self._save(data) :]
         if not self._sealed:
             self._length += len(data)
             self._spill = (self._spill + unsaved)[-MAX_SPILL_BYTES:]
 
-    def seal(self) -> None:
-        """Leave what comes from now on out of excerpts, so that each asker gets the same."""
+    def seal(self, notes: list[str]) -> None:
+        """Leave what comes after the notes out of excerpts, so that each asker gets the same."""
+        for note in notes:
+            gap = "" if self._last(min(self._length, 1)) in (b"", b"\n") else "\n"
+            self.add(f"{gap}[{note}]\n".encode())
         self._sealed = True
+        self._close_if_done()
 
     def excerpt(self, room: int) -> tuple[str, int, str]:
         """Return the head, the number of bytes left out, and the tail."""
@@ -45,6 +50,10 @@ class Output:
         head = head[: head.rfind(b"\n", len(head) // 2) + 1] or head
         tail = tail[tail.find(b"\n", 0, len(tail) // 2) + 1 :]
         return _text(head).removesuffix("\n"), self._length - len(head) - len(tail), _text(tail)
+
+    def _close_if_done(self) -> None:
+        if self._sealed and self._ended:
+            os.close(self._log)
 
     def _save(self, data: bytes) -> int:
         written = 0

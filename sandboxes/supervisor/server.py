@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 
 from sandboxes.supervisor.background import BackgroundCommand
+from sandboxes.supervisor.handover import Handover
 from sandboxes.supervisor.jobs import Command, FileJob, Job, Transfer, answer
 from sandboxes.supervisor.protocol import TRANSFERS, Message, decode, failure
 
@@ -25,6 +26,7 @@ class Server:
         self._running: list[Job] = []
         self._selector = selectors.DefaultSelector()
         self._selector.register(listener, selectors.EVENT_READ, self._accept)
+        self._handover = Handover(self._selector, self._note)
         self._last_used = time.monotonic()
 
     def serve(self) -> None:
@@ -67,6 +69,8 @@ class Server:
             return answer(connection, failure("restarted"))
         if request["op"] == "wake":
             return answer(connection, {"value": self._boot})
+        if request["op"] == "handover":
+            return self._handover.give(connection, self._boot)
         if request["op"] == "stop":
             if (job := self._jobs.setdefault(request["id"], None)) is None:
                 return answer(connection, {"value": None})
@@ -83,6 +87,12 @@ class Server:
         if job is None:
             return answer(connection, failure("refused", "This was stopped before it began."))
         job.attach(connection, request)
+
+    def _note(self, note: str) -> None:
+        """Which command made a connection is not known, so all that are running are told."""
+        for job in self._running:
+            if isinstance(job, Command):
+                job.note(note)
 
     def _find_or_start(self, request: Message, descriptors: list[int]) -> Job | None:
         if request.get("id") in self._jobs:

@@ -1,5 +1,6 @@
 """A pytest plugin that runs a real sandbox host for the test home."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -7,15 +8,24 @@ import uuid
 
 import pytest
 
+from core import home
 from sandboxes import toolbox
 from sandboxes.client import HOST_SOCKET, Sandbox
 from sandboxes.instances import Instance, stop_all
 from tests.services import wait_until
 
 
+def database_url():
+    name = "_".join(filter(None, ["test_postgres", os.environ.get("PYTEST_XDIST_WORKER")]))
+    return home.DATABASE_URL.replace("/postgres?", f"/{name}?")
+
+
 class SandboxHost:
-    def start(self, *arguments):
-        self.process = subprocess.Popen([sys.executable, "-m", "sandboxes.sandboxd", *arguments])
+    def start(self, *arguments, **variables):
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "sandboxes.sandboxd", *arguments],
+            env=os.environ | {"DATABASE_URL": database_url()} | variables,
+        )
         wait_until(self._listens)
 
     def kill(self):

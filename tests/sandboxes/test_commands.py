@@ -100,7 +100,9 @@ async def test_a_command_that_kills_its_parent_leaves_nothing_behind(sandbox):
     assert programs(sandbox) == []
 
 
-async def test_a_command_that_has_used_up_the_processes_can_be_stopped(sandbox):
+async def test_a_command_that_has_used_up_the_processes_can_be_stopped(sandbox, host):
+    host.kill()
+    host.start(CUBEPLEX_SANDBOX_PROCESSES="1000")  # So that the kernel's limit comes first.
     spawn = "import os\nfor _ in range(600): os.posix_spawnp('sleep', ['sleep', '300'], {})"
     waiting = await begin(sandbox, f'python -c "{spawn}"; : > begun; exec sleep 300', id="a")
 

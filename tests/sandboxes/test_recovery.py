@@ -13,14 +13,6 @@ from sandboxes.sandboxd import stop_all
 from tests.sandboxes.shell import begin, output, run, until, workspace
 
 
-@pytest.fixture
-def host(sandbox_host):
-    """The host, put back as it was after the test."""
-    yield sandbox_host
-    sandbox_host.kill()
-    sandbox_host.start()
-
-
 async def test_a_command_outlives_the_host_and_runs_once(sandbox, host):
     command = "echo ran >> count; touch begun; until [ -e go ]; do sleep 0.01; done; cat count"
     waiting = await begin(sandbox, command, id="a")

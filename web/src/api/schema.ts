@@ -296,6 +296,16 @@ export interface components {
          * @enum {string}
          */
         Hold: "stopped" | "failed" | "command_failed" | "card";
+        Host: {
+            /** Format: uuid */
+            readonly id: string;
+            /** @description `example.com` or `*.example.com`, perhaps with a port. */
+            host: string;
+        };
+        HostRequest: {
+            /** @description `example.com` or `*.example.com`, perhaps with a port. */
+            host: string;
+        };
         LocalModel: {
             readonly label: string;
             /** @description Send it again to retry or restart. */
@@ -388,6 +398,12 @@ export interface components {
             /** @description 0 is the top. */
             position: number;
         };
+        NetworkPreset: {
+            readonly id: string;
+            readonly name: string;
+            readonly hosts: string[];
+            enabled: boolean;
+        };
         NewConversationRequest: {
             title?: string;
             /** @enum {string} */
@@ -466,6 +482,19 @@ export interface components {
             previous?: string | null;
             results: components["schemas"]["Folder"][];
         };
+        PaginatedHostList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["Host"][];
+        };
         PaginatedModelChoiceList: {
             /**
              * Format: uri
@@ -478,6 +507,19 @@ export interface components {
              */
             previous?: string | null;
             results: components["schemas"]["ModelChoice"][];
+        };
+        PaginatedNetworkPresetList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["NetworkPreset"][];
         };
         PaginatedOfferList: {
             /**
@@ -625,6 +667,9 @@ export interface components {
             output_price?: number | null;
             /** @description Replaces the whole list. */
             routes?: components["schemas"]["RouteRequest"][];
+        };
+        PatchedNetworkPresetRequest: {
+            enabled?: boolean;
         };
         PatchedProjectSettingsRequest: {
             name?: string;

@@ -1,0 +1,168 @@
+"""Clones a repository for a sandbox, in a bubblewrap of its own that commands cannot reach.
+
+The clone is made aside and renamed into place, so /workspace is either empty or complete.
+"""
+
+import asyncio
+import re
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from uuid import uuid4
+
+from core import hosts
+from sandboxes import bubblewrap, disk, limits
+from sandboxes.client import CLONE_SECONDS
+from sandboxes.instances import SUPERVISOR, Instance
+from sandboxes.network.proxy import Proxy
+from sandboxes.network.rules import Rulebook, Rules
+from sandboxes.supervisor.protocol import WORKSPACE, Message, RefusedError, decode, encode
+
+CLONER = SUPERVISOR.with_name("cloner.py")
+CHECK_SECONDS = 1
+NOT_EMPTY = "The folder already has files in it, so nothing was cloned."
+DENIED = r"Authentication failed|could not read (Username|Password)|returned error: 40[13]"
+CAUSES = {
+    r"not found|returned error: 404|is this a git repository": (
+        "There is no Git repository at that address. If it is private, check the token."
+    ),
+    r"too slow": "The Git server is too slow: it has stopped sending.",
+    r"certificate": "The Git server's certificate is not trusted.",
+}
+
+
+class Clones:
+    def __init__(self, rulebook: Rulebook) -> None:
+        self._rulebook = rulebook
+        self._under_way: dict[str, tuple[str, asyncio.Task[None]]] = {}
+
+    async def clone(self, instance: Instance, toolbox: Path, request: Message) -> None:
+        while under_way := self._under_way.get(instance.key):
+            if under_way[0] == request["id"]:
+                return await asyncio.shield(under_way[1])
+            await asyncio.wait([under_way[1]])
+        task = asyncio.create_task(self._clone(instance, toolbox, request["url"], request["token"]))
+        self._under_way[instance.key] = (request["id"], task)
+        task.add_done_callback(lambda _: self._under_way.pop(instance.key))
+        return await asyncio.shield(task)
+
+    async def _clone(self, instance: Instance, toolbox: Path, url: str, token: str) -> None:
+        own_host = _checked(url, token).host
+        if instance.is_linked:
+            raise RefusedError("Nothing can be cloned into a linked folder.")
+        origin, draft = instance.folder / "cloned-from", instance.folder / f"clone-{uuid4()}"
+        if instance.workspace.exists() and any(instance.workspace.iterdir()):
+            if origin.exists() and origin.read_text() == url:
+                return
+            raise RefusedError(NOT_EMPTY)
+
+        async def rules() -> Rules:
+            listed = await self._rulebook.read(instance.workspace_id)
+            own = str(hosts.Destination(own_host, None))
+            return listed._replace(allowed=[own, *listed.allowed])
+
+        refusals: list[str] = []
+        await _discard_drafts(instance)
+        try:
+            instance.make_folders(draft)
+            ended = await _run(toolbox, draft, Proxy(rules, refusals.append), url, token)
+            if ended["code"]:
+                raise RefusedError(refusals[-1] if refusals else _cause(ended["complaint"], token))
+            _install(instance, draft, origin, url)
+        finally:
+            await _discard_drafts(instance)
+
+
+def _checked(url: str, token: str) -> hosts.Destination:
+    if not token.isprintable():
+        raise RefusedError("The token has a character that no token has. Copy it again.")
+    if re.match(r"\w+://[^/]*@", url):
+        raise RefusedError("Take the name and password out of the address, and give a token.")
+    with suppress(ValueError):
+        if re.fullmatch(r"https?://[^\s\0=/]+(/[^\s\0]*)?", url):
+            return hosts.destination(url)
+    raise RefusedError("Give the repository's http:// or https:// address.")
+
+
+async def _run(toolbox: Path, draft: Path, proxy: Proxy, url: str, token: str) -> Message:
+    ours, theirs = socket.socketpair()
+    with ours:
+        with theirs:
+            cloner = _start(toolbox, draft, theirs)
+        try:
+            _, descriptors, _, _ = await asyncio.to_thread(socket.recv_fds, ours, 1, 1)
+            if not descriptors:
+                raise OSError("Git could not be started")
+            reader, writer = await asyncio.open_unix_connection(sock=ours.dup())
+            with socket.socket(fileno=descriptors[0]) as listener, closing(writer):
+                writer.write(encode({"url": url, "token": token}))
+                serving = asyncio.create_task(proxy.serve(listener))
+                try:
+                    return decode(await _within_limits(reader, draft))
+                finally:
+                    serving.cancel()
+                    await asyncio.wait([serving])
+        finally:
+            ours.shutdown(socket.SHUT_RDWR)  # The cloner ends with this, as with a dead host.
+            await asyncio.to_thread(cloner.wait)
+
+
+async def _within_limits(cloner: asyncio.StreamReader, draft: Path) -> bytes:
+    deadline = time.monotonic() + CLONE_SECONDS
+    while time.monotonic() < deadline:
+        line = None
+        with suppress(TimeoutError):
+            line = await asyncio.wait_for(cloner.readline(), CHECK_SECONDS)
+        if await disk.size(draft) > limits.DISK:
+            limit = limits.megabytes(limits.DISK)
+            raise RefusedError(f"The repository is too large: a sandbox holds {limit}.")
+        if line is not None:
+            return line
+    raise RefusedError(f"The clone is too slow: it took over {CLONE_SECONDS // 60} minutes.")
+
+
+def _start(toolbox: Path, draft: Path, host: socket.socket) -> subprocess.Popen[bytes]:
+    python = [f"{toolbox}/bin/python", "-BSP", "-X", "utf8", "-m", "sandboxes.cloner"]
+    code = {f"/opt/cubeplex/sandboxes/{path.name}": path for path in (SUPERVISOR, CLONER)}
+    return bubblewrap.start(
+        [*python, str(host.fileno())],
+        options=["--setenv", "PYTHONPATH", "/opt/cubeplex"],
+        readable={str(toolbox): toolbox, **code},
+        writable={WORKSPACE: draft},
+        descriptors=[host.fileno()],
+        stderr=subprocess.DEVNULL,
+    )
+
+
+def _cause(complaint: str, token: str) -> str:
+    said = complaint.strip().rpartition("\n")[2]
+    unquoted = re.sub(r"'https?://\S*'", "", said)  # The address itself may hold any word.
+    if re.search(DENIED, unquoted):
+        if token:
+            return "The Git server refused the token. Check that it can read this repository."
+        return "The Git server asks for a token. The repository is private, or does not exist."
+    for pattern, cause in CAUSES.items():
+        if re.search(pattern, unquoted):
+            return cause
+    if secret := token.rpartition(":")[2]:
+        said = said.replace(secret, "[token]")
+    return f"Git could not clone the repository ({said.removeprefix('fatal: ')[:300]})."
+
+
+def _install(instance: Instance, draft: Path, origin: Path, url: str) -> None:
+    # A running sandbox would keep the old folder. Nothing is awaited, so none can start meanwhile.
+    instance.end()
+    origin.write_text(url)
+    try:
+        draft.rename(instance.workspace)
+    except OSError:
+        origin.unlink()
+        raise RefusedError(NOT_EMPTY) from None
+
+
+async def _discard_drafts(instance: Instance) -> None:
+    for draft in instance.folder.glob("clone-*"):
+        await asyncio.to_thread(shutil.rmtree, draft, ignore_errors=True)
