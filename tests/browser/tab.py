@@ -12,6 +12,7 @@ class Tab:
         self.sidebar = page.get_by_role("navigation", name="Sidebar")
         self.timeline = page.get_by_role("region", name="Conversation")
         self.up_next = page.get_by_role("region", name="Up next")
+        self.queued = page.locator(".up-next-text")
         self.scroller = page.locator(".scroller")
         self.messages = page.locator(".bubble")
         self.replies = page.locator(".entry > .markdown")

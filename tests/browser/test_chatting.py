@@ -60,7 +60,7 @@ def test_a_message_sent_during_a_run_waits_in_up_next(tab, scripted):
     tab.send(script({"words": 20, "gate": "half"}))
     tab.send("And then this")
     expect(tab.replies).to_contain_text("w1")
-    expect(tab.up_next.get_by_role("listitem")).to_have_text(["And then this"])
+    expect(tab.queued).to_have_text(["And then this"])
     expect(tab.messages).to_have_count(1)
 
     scripted.open_gate("half")

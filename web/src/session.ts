@@ -38,9 +38,9 @@ async function reportTimeZone(person: Me): Promise<void> {
   if (time_zone !== person.time_zone) await api.patch("me/", { time_zone });
 }
 
-export function setShowTokens(show_tokens: boolean): void {
-  const next = me.value && { ...me.value, show_tokens };
-  void optimistically(me, next, () => api.patch("me/", { show_tokens }));
+export function setPreference(change: Pick<Me, "show_tokens" | "enter_steers">): void {
+  const next = me.value && { ...me.value, ...change };
+  void optimistically(me, next, () => api.patch("me/", change));
 }
 
 export function capPermissions(id: string, max_permissions: Workspace["max_permissions"]): void {

@@ -14,6 +14,7 @@ export type Me = Schemas["Me"];
 export type Model = Schemas["ModelChoice"];
 export type Permissions = Schemas["Permissions"];
 export type Project = Schemas["Project"];
+export type Queued = Schemas["QueuedMessage"];
 export type Receipt = Schemas["Receipt"];
 export type Row = Schemas["Row"];
 export type Run = Schemas["ActiveRun"];

@@ -1,8 +1,9 @@
 /** A conversation's page. Until its first message, it is a greeting around the composer. */
 
 import { useComputed } from "@preact/signals";
-import { useEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import type { Conversation } from "../conversation/conversation";
+import { keepDraft } from "../conversation/drafts";
 import { ProjectNotice } from "../projects/ProjectChoice";
 import { TopBar } from "../sidebar/TopBar";
 import { Empty } from "../ui/Empty";
@@ -11,16 +12,23 @@ import { Banners } from "./Banners";
 import { Composer } from "./Composer";
 import { Greeting, Suggestions } from "./Greeting";
 import { Header } from "./Header";
-import { UpNext } from "./UpNext";
 import "./chat.css";
 
 // The Markdown renderer outweighs the rest of the app, and the composer need not wait for it.
 const Timeline = lazy(() => import("../timeline/Timeline"));
+const UpNext = lazy(() => import("./upnext/UpNext"));
 
 export function Chat({ conversation }: { conversation: Conversation }) {
-  const { id, outbox, gone } = conversation;
+  const { id, head, outbox, gone } = conversation;
   const blank = useComputed(() => !id.value && !outbox.messages.value.length).value;
+  const waiting = useComputed(
+    () => !!head.value?.queue.length || outbox.messages.value.some((each) => each.shows === "row"),
+  ).value;
+  useLayoutEffect(() => keepDraft(conversation), [conversation]);
   useEffect(Timeline.preload, []);
+  useEffect(() => {
+    if (!blank) UpNext.preload();
+  }, [blank]);
 
   if (gone.value) {
     return (
@@ -49,7 +57,7 @@ export function Chat({ conversation }: { conversation: Conversation }) {
         <div class="dock">
           <ProjectNotice conversation={conversation} />
           <Banners conversation={conversation} />
-          <UpNext conversation={conversation} />
+          {waiting && <UpNext conversation={conversation} />}
           <Composer conversation={conversation} />
         </div>
         {blank && <Suggestions conversation={conversation} />}

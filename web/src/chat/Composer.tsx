@@ -1,18 +1,29 @@
-/** Where a message is typed and sent, and a run is stopped. */
+/** Where a message is typed and sent, a row of Up next is edited, and a run is stopped. */
 
-import { useComputed } from "@preact/signals";
-import { ArrowUp, Square } from "lucide-preact";
+import { useComputed, useSignalEffect } from "@preact/signals";
+import { ArrowUp, Pencil, Square } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { send, stop } from "../conversation/commands";
+import { stop } from "../conversation/commands";
 import type { Conversation } from "../conversation/conversation";
 import { Button, IconButton } from "../ui/Button";
 import { isKey, isSpareEscape } from "../ui/keys";
+import { lazy } from "../ui/lazy";
+import { Spinner } from "../ui/Spinner";
 import { useWindowEvent } from "../ui/useWindowEvent";
+import { announceCommands } from "./announce";
+import { endEdit, rescueEdit, saveEdit } from "./editing";
+import { MemoryRing } from "./MemoryRing";
+import { usePalette } from "./Palette";
 import { EffortPicker, ModelPicker, PermissionsPicker } from "./Pickers";
+import { helpOpen } from "./slash/help";
+import { enterSteers, isTouch, placeholder, submit } from "./submit";
 import "./composer.css";
+
+const Help = lazy(() => import("./Help"));
 
 /** More than enough text to bring the field to its greatest height. */
 const SIZING_CHARACTERS = 3000;
+const DOING = { compact: "Summarising conversation", clear: "Clearing conversation" };
 
 type Props = { conversation: Conversation };
 
@@ -20,75 +31,117 @@ export function focusComposer(): void {
   document.getElementById("composer")?.focus();
 }
 
-function submit(conversation: Conversation): void {
-  const text = conversation.draft.value.trim();
-  if (!text || conversation.stopping.value) return;
-  if (text === "/stop" && conversation.run.value) {
-    conversation.draft.value = "";
-    void stop(conversation);
-  } else {
-    send(conversation);
-  }
-}
-
 export function Composer({ conversation }: Props) {
+  const editing = useComputed(() => !!conversation.edit.value).value;
+  const command = useComputed(() => conversation.run.value?.command).value;
   useLayoutEffect(() => {
     // On a phone, focus would cover the conversation with the keyboard.
-    if (!matchMedia("(pointer: coarse)").matches) focusComposer();
-  }, []);
+    if (!isTouch()) focusComposer();
+    return announceCommands(conversation);
+  }, [conversation]);
+  useSignalEffect(() => rescueEdit(conversation));
   useWindowEvent("keydown", (event) => {
-    if (isSpareEscape(event)) void stop(conversation);
+    if (!isSpareEscape(event) || event.repeat) return;
+    if (editing) endEdit(conversation);
+    else if (!command) void stop(conversation);
   });
   return (
-    <div class="composer">
+    <div class="composer" data-editing={editing}>
+      {command && (
+        <p class="composer-status" role="status">
+          <Spinner />
+          {DOING[command]} <code>/{command}</code>
+        </p>
+      )}
       <Text conversation={conversation} />
-      <div class="composer-bar">
-        <PermissionsPicker conversation={conversation} />
-        <span class="composer-space" />
-        <ModelPicker conversation={conversation} />
-        <EffortPicker conversation={conversation} />
-        <Action conversation={conversation} />
-      </div>
+      {editing ? <EditBar conversation={conversation} /> : <Bar conversation={conversation} />}
+      {helpOpen.value && <Help />}
     </div>
   );
 }
 
 function Text({ conversation }: Props) {
-  const { draft, id, run } = conversation;
+  const { draft, edit } = conversation;
+  const palette = usePalette(conversation);
+  const text = edit.value?.text ?? draft.value;
   const onKeyDown = (event: KeyboardEvent) => {
-    if (!isKey(event, "Enter") || event.shiftKey) return;
+    if (palette.takes(event) || !isKey(event, "Enter") || event.shiftKey) return;
     event.preventDefault();
-    submit(conversation);
+    const steer = event.ctrlKey || event.metaKey || (enterSteers(conversation) && !event.altKey);
+    if (edit.value) void saveEdit(conversation);
+    else submit(conversation, steer);
   };
-  const idlePrompt = id.value
-    ? "Reply, or ask for something else"
-    : "Ask a question, or hand over a task";
   return (
-    <div class="composer-text" data-text={draft.value.slice(0, SIZING_CHARACTERS)}>
+    <div class="composer-text" data-text={text.slice(0, SIZING_CHARACTERS)}>
+      {palette.list}
       <textarea
         id="composer"
         rows={1}
         aria-label="Message"
-        placeholder={run.value ? "Add a message to go next" : idlePrompt}
-        value={draft.value}
-        onInput={(event) => {
-          draft.value = event.currentTarget.value;
+        placeholder={placeholder(conversation)}
+        value={text}
+        readOnly={edit.value?.saving}
+        onInput={({ currentTarget: { value } }) => {
+          if (edit.value) edit.value = { ...edit.value, text: value, changed: true };
+          else draft.value = value;
         }}
         onKeyDown={onKeyDown}
+        {...palette.fieldProps}
       />
+    </div>
+  );
+}
+
+function Bar({ conversation }: Props) {
+  return (
+    <div class="composer-bar">
+      <PermissionsPicker conversation={conversation} />
+      <span class="composer-space" />
+      <ModelPicker conversation={conversation} />
+      <EffortPicker conversation={conversation} />
+      {conversation.id.value && <MemoryRing conversation={conversation} />}
+      <Action conversation={conversation} />
+    </div>
+  );
+}
+
+function EditBar({ conversation }: Props) {
+  const edit = conversation.edit.value;
+  const finishBy = (finish: (conversation: Conversation) => unknown) => () => {
+    finish(conversation);
+    focusComposer();
+  };
+  return (
+    <div class="composer-bar editing">
+      <Pencil />
+      <span class="composer-space truncate">Editing in Up next</span>
+      <Button small variant="ghost" title="Esc" onClick={finishBy(endEdit)}>
+        Cancel
+      </Button>
+      <Button
+        small
+        variant="primary"
+        title="Enter"
+        busy={edit?.saving}
+        disabled={!edit?.text.trim()}
+        onClick={finishBy(saveEdit)}
+      >
+        Save
+      </Button>
     </div>
   );
 }
 
 function Action({ conversation }: Props) {
   const empty = useComputed(() => !conversation.draft.value.trim()).value;
+  const run = conversation.run.value;
   if (conversation.stopping.value)
     return (
       <Button class="composer-action" busy>
         Stopping
       </Button>
     );
-  if (empty && conversation.run.value) {
+  if (empty && run && !run.command) {
     return (
       <IconButton
         class="composer-action stop"
@@ -99,9 +152,9 @@ function Action({ conversation }: Props) {
       />
     );
   }
-  const onClick = () => {
-    submit(conversation);
+  const onClick = (event: MouseEvent) => {
     focusComposer();
+    submit(conversation, event.metaKey || event.ctrlKey);
   };
   return (
     <IconButton

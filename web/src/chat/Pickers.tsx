@@ -1,7 +1,7 @@
 /** The composer's choices: permission mode, model and effort. */
 
 import { ChevronDown, type LucideIcon } from "lucide-preact";
-import type { Effort } from "../api/types";
+import type { Effort, Model } from "../api/types";
 import { setPermissions } from "../conversation/commands";
 import type { Choices, Conversation } from "../conversation/conversation";
 import { workspace } from "../conversation/open";
@@ -23,6 +23,16 @@ const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 function choose({ choices }: Conversation, choice: Choices): void {
   choices.value = { ...choices.value, ...choice };
+}
+
+export function selectedModel({ choices, head }: Conversation): Model | undefined {
+  const wanted = choices.value.model ?? head.value?.model;
+  const all = models.value;
+  return all.find(({ name }) => name === wanted) ?? all.find((each) => each.default) ?? all[0];
+}
+
+export function openPicker(name: "Model" | "Effort"): void {
+  document.getElementById(`picker-${name}`)?.click();
 }
 
 export function PermissionsPicker({ conversation }: Props) {
@@ -47,11 +57,7 @@ export function ModelPicker({ conversation }: Props) {
     label: model.label,
     hint: `${compact.format(model.window)} tokens of memory`,
   }));
-  const named = (name?: string | null) => options.find(({ value }) => value === name);
-  const current =
-    named(conversation.choices.value.model ?? conversation.head.value?.model) ??
-    named(models.value.find((model) => model.default)?.name) ??
-    options[0];
+  const current = options.find(({ value }) => value === selectedModel(conversation)?.name);
   return (
     <Picker
       name="Model"
@@ -90,6 +96,7 @@ function Picker<T extends string>({ name, options, current, onPick }: PickerProp
     </>
   );
   const trigger = {
+    id: `picker-${name}`,
     small: true,
     class: "picker",
     icon: current.icon,

@@ -8,6 +8,7 @@ import { Outbox } from "./outbox";
 
 export type Head = Omit<State, "entries" | "reset" | "earlier">;
 export type Choices = { model?: string; effort?: Effort; permissions?: Permissions };
+export type Edit = { row: string; text: string; changed?: boolean; saving?: boolean };
 
 export class Conversation {
   /** Stays the same when a new chat gets its id. */
@@ -21,6 +22,8 @@ export class Conversation {
   readonly outbox = new Outbox();
 
   readonly draft = signal("");
+  /** The row of Up next that the composer shows in place of the draft. */
+  readonly edit = signal<Edit | null>(null);
   /** What was picked here, over what the server has. */
   readonly choices = signal<Choices>({});
   /** Why the last message came back to the composer. */

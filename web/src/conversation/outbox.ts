@@ -1,36 +1,45 @@
-/** Messages that are on screen already, until the server's own copy takes their place. */
+/** Messages on their way to the server, shown until its own copy takes their place. */
 
-import { signal } from "@preact/signals";
-import { newKey } from "../api/client";
+import { batch, signal } from "@preact/signals";
+import type { Choices } from "./conversation";
 
 export type Outgoing = {
   /** Its Idempotency-Key. */
   key: string;
   text: string;
-  /** It was sent during a run, so it is drawn in Up next. */
-  waits: boolean;
+  steer: boolean;
+  /** As they were when it was sent: a repeat must be the very same request. */
+  choices: Choices;
+  /** Where a first message starts its conversation. */
+  project?: string;
+  sentAt: number;
+  /** A bubble in the timeline, a row of Up next, or nothing. */
+  shows: "bubble" | "row" | null;
   /** Known once the server has accepted it. */
   id?: string;
 };
 
 export class Outbox {
+  /** Those that are on screen. */
   readonly messages = signal<Outgoing[]>([]);
+  /** Those that the server is not known to have. */
+  readonly unacknowledged = signal<Outgoing[]>([]);
+  /** It went back to the composer, but the server may have it after all. */
+  readonly doubtful = signal<Outgoing | null>(null);
   private readonly seen = new Set<string>();
-  private doubtful?: Outgoing;
   private sending = Promise.resolve();
 
   /** Shows a message, and delivers it after those before it. `deliver` must not throw. */
-  add(text: string, waits: boolean, deliver: (message: Outgoing) => Promise<void>): void {
-    const key = this.doubtful?.text === text ? this.doubtful.key : newKey();
-    const message = { key, text, waits };
-    this.doubtful = undefined;
-    this.messages.value = [...this.messages.value, message];
-    this.sending = this.sending.then(() => deliver(message));
+  add(message: Outgoing, deliver: () => Promise<void>): void {
+    if (message.shows) this.messages.value = [...this.messages.value, message];
+    this.unacknowledged.value = [...this.unacknowledged.value, message];
+    this.sending = this.sending.then(deliver);
   }
 
   accepted(message: Outgoing, id: string): void {
     message.id = id;
     if (this.seen.has(id)) this.remove(message);
+    else this.unacknowledged.value = without(this.unacknowledged.value, message);
   }
 
   /** The server's copy may outrun the answer that names its id; then only the text can match. */
@@ -43,15 +52,17 @@ export class Outbox {
     if (message) this.remove(message);
   }
 
-  /** The server may have it after all, so the same text sent again keeps its key. */
-  doubt(message: Outgoing): void {
-    this.doubtful = message;
-  }
-
-  /** Returns whether it was still here. */
+  /** Returns whether it was still unacknowledged. */
   remove(message: Outgoing): boolean {
-    const before = this.messages.value;
-    this.messages.value = before.filter((each) => each !== message);
+    const before = this.unacknowledged.value;
+    batch(() => {
+      this.messages.value = without(this.messages.value, message);
+      this.unacknowledged.value = without(before, message);
+    });
     return before.includes(message);
   }
+}
+
+function without(messages: Outgoing[], message: Outgoing): Outgoing[] {
+  return messages.filter((each) => each !== message);
 }

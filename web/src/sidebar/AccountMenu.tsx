@@ -1,9 +1,10 @@
 /** The menu at the foot of the sidebar: personal settings, admin pages and signing out. */
 
-import { Boxes, ChevronsUpDown, Gauge, LogOut, Monitor, Moon, Settings2, Sun } from "lucide-preact";
+import { Boxes, ChevronsUpDown, CornerDownLeft, Gauge, LogOut, Monitor, Moon, Settings2, Sun } from "lucide-preact";
 import { PERMISSION_MODES } from "../chat/permissions";
+import { forgetDrafts } from "../conversation/shelf";
 import { workspace } from "../conversation/open";
-import { capPermissions, me, setShowTokens } from "../session";
+import { capPermissions, me, setPreference } from "../session";
 import { setTheme, theme } from "../theme";
 import { Menu, MenuGroup, MenuItem } from "../ui/Menu";
 
@@ -14,12 +15,13 @@ const THEMES = [
 ];
 
 function signOut(): void {
+  forgetDrafts();
   document.querySelector<HTMLFormElement>("#sign-out")?.submit();
 }
 
 export function AccountMenu() {
   if (!me.value) return null;
-  const { email, site_admin, show_tokens } = me.value;
+  const { email, enter_steers, site_admin, show_tokens } = me.value;
   const name = me.value.name || email;
   const face = (
     <>
@@ -42,9 +44,18 @@ export function AccountMenu() {
           icon={Gauge}
           toggle
           checked={show_tokens}
-          onSelect={() => setShowTokens(!show_tokens)}
+          onSelect={() => setPreference({ show_tokens: !show_tokens })}
         >
           Show tokens
+        </MenuItem>
+        <MenuItem
+          icon={CornerDownLeft}
+          toggle
+          checked={!!enter_steers}
+          hint="Instead of adding to Up next"
+          onSelect={() => setPreference({ enter_steers: !enter_steers })}
+        >
+          Enter steers a turn
         </MenuItem>
         {site_admin && (
           <>

@@ -60,7 +60,7 @@ function onSending({ outbox }: Conversation, action: () => void): () => void {
 
 /** What follows the stored entries: a message on its way, and what the agent is doing. */
 function Tail({ conversation }: { conversation: Conversation }) {
-  const sending = conversation.outbox.messages.value.find((each) => !each.waits);
+  const sending = conversation.outbox.messages.value.find((each) => each.shows === "bubble");
   if (!conversation.head.value && !sending) return <Loading />;
   return (
     <>

@@ -1,0 +1,48 @@
+/** What Enter does with the composer's text, and the placeholder that says so beforehand. */
+
+import { batch } from "@preact/signals";
+import type { Conversation } from "../conversation/conversation";
+import { send } from "../conversation/sending";
+import { me } from "../session";
+import { commandIn, runCommand } from "./slash/commands";
+
+export const MODIFIER = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌘" : "Ctrl";
+export const isTouch = () => matchMedia("(pointer: coarse)").matches;
+
+function inOwnTurn({ run: { value: run } }: Conversation): boolean {
+  return !!run && !run.command && run.starter === me.value?.id;
+}
+
+/** At an open card, plain Enter answers or guides whatever the setting. */
+export function enterSteers(conversation: Conversation): boolean {
+  const atCard = !!conversation.run.value?.cards.length;
+  return !!me.value?.enter_steers && inOwnTurn(conversation) && !atCard;
+}
+
+export function submit(conversation: Conversation, steer: boolean): void {
+  const text = conversation.draft.value.trim();
+  if (!text || conversation.stopping.value) return;
+  const typed = commandIn(text);
+  if (typed) {
+    runCommand(conversation, typed.command, typed.argument);
+    return;
+  }
+  batch(() => {
+    conversation.draft.value = "";
+    send(conversation, text, { steer });
+  });
+}
+
+export function placeholder(conversation: Conversation): string {
+  const { edit, head, id, run, stopping } = conversation;
+  const cards = run.value?.cards.map(({ kind }) => kind) ?? [];
+  if (edit.value) return "Edit the message";
+  if (stopping.value) return "Stopping the turn…";
+  if (cards.includes("question")) return "Answer the question in your own words";
+  if (cards.includes("approval")) return "Guide the agent; the card stays open";
+  if (enterSteers(conversation)) return "Steer this turn";
+  if (inOwnTurn(conversation) && !isTouch()) return `Queue a message, or ${MODIFIER}+Enter to steer`;
+  if (run.value) return "Queue a message to go next";
+  if (head.value?.held) return "Send a message and restart Up next";
+  return id.value ? "Reply, or type / for commands" : "Ask a question, or hand over a task";
+}

@@ -1,0 +1,92 @@
+/** Sends a message. It shows at once, and returns to the composer if it is refused. */
+
+import { batch } from "@preact/signals";
+import { ApiError, api, explain, newKey, persist } from "../api/client";
+import type { Receipt, State } from "../api/types";
+import { routeProject } from "../projects/projects";
+import { putRow } from "../sidebar/rows";
+import { expectChange } from "./connection";
+import type { Conversation } from "./conversation";
+import { adopt } from "./open";
+import type { Outgoing } from "./outbox";
+
+/** Later than this, a message that sent itself would be a surprise. */
+const RESEND_WITHIN_MS = 10 * 60_000;
+
+export function send(
+  conversation: Conversation,
+  text: string,
+  { steer = false, command = false } = {},
+): void {
+  const { choices, outbox, refusal, run } = conversation;
+  const waits = !!run.value || outbox.messages.value.length > 0;
+  const shows = waits ? "row" : command ? null : "bubble";
+  const doubtful = outbox.doubtful.value;
+  const project = routeProject.value?.id;
+  const fresh = { key: newKey(), text, steer, choices: choices.value, project };
+  const request = doubtful?.text === text && doubtful.project === project ? doubtful : fresh;
+  batch(() => {
+    refusal.value = "";
+    outbox.doubtful.value = null;
+    dispatch(conversation, { ...request, shows, sentAt: Date.now() });
+  });
+}
+
+/** Goes on with a message whose page closed before the answer. Its key makes it count once. */
+export function resume(conversation: Conversation, message: Outgoing): void {
+  if (Date.now() - message.sentAt < RESEND_WITHIN_MS) {
+    dispatch(conversation, { ...message, shows: null }); // The server's copy may be on screen.
+  } else {
+    conversation.outbox.doubtful.value = message;
+    giveBack(conversation, message.text, "The page closed before the server confirmed it.");
+  }
+}
+
+/** Puts text back in the composer, ahead of whatever has been typed since. */
+export function giveBack({ draft, refusal }: Conversation, text: string, reason: string): void {
+  draft.value = [text, draft.value].filter(Boolean).join("\n\n");
+  refusal.value = reason;
+}
+
+function dispatch(conversation: Conversation, message: Outgoing): void {
+  conversation.outbox.add(message, async () => {
+    try {
+      await (conversation.id.value ? post : create)(conversation, message);
+    } catch (error) {
+      batch(() => takeBack(conversation, message, error));
+    }
+  });
+}
+
+function bodyOf({ text, steer, choices: { model, effort } }: Outgoing) {
+  return { text, steer, model, effort };
+}
+
+async function post(conversation: Conversation, message: Outgoing): Promise<void> {
+  const path = `conversations/${conversation.id.value}/messages/`;
+  const { id } = await persist(() => api.post<Receipt>(path, bodyOf(message), message.key));
+  conversation.outbox.accepted(message, id);
+  expectChange();
+}
+
+async function create(conversation: Conversation, message: Outgoing): Promise<void> {
+  const body = {
+    workspace: conversation.startsIn,
+    project: message.project,
+    permissions: message.choices.permissions,
+    message: bodyOf(message),
+  };
+  const state = await persist(() => api.post<State>("conversations/", body, message.key));
+  batch(() => {
+    conversation.apply(state);
+    conversation.outbox.remove(message);
+    adopt(conversation, state.id);
+    putRow(state);
+  });
+}
+
+function takeBack(conversation: Conversation, message: Outgoing, error: unknown): void {
+  if (!conversation.outbox.remove(message)) return; // It arrived; only the answer was lost.
+  if (error instanceof ApiError && error.passing) conversation.outbox.doubtful.value = message;
+  giveBack(conversation, message.text, explain(error));
+}
