@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.scripted import script
+
 
 class Tab:
     def __init__(self, page):
@@ -41,6 +43,33 @@ class Tab:
         turns = self.footers.count()
         self.send(text)
         expect(self.footers).to_have_count(turns + 1)
+
+    def start_turn(self):
+        """Start a turn that holds at the gate "half"."""
+        self.send(script({"words": 8, "gate": "half"}))
+        expect(self.replies.last).to_contain_text("w1")
+
+    def queue(self, *texts):
+        for text in texts:
+            self.send(text)
+            expect(self.row(text[:100]).get_by_role("button").first).to_be_visible()
+
+    def row(self, text):
+        return self.up_next.get_by_role("listitem").filter(has_text=text)
+
+    def pick_in_row(self, text, item):
+        self.row(text).get_by_role("button", name="Row menu").click()
+        self.page.get_by_role("menuitem", name=item).click()
+
+    def api(self, method, path, **body):
+        """Call the REST API as this tab's person. It works after the page has closed."""
+        context = self.page.context
+        token = next(each["value"] for each in context.cookies() if each["name"] == "csrftoken")
+        response = context.request.fetch(
+            f"/api/v1/{path}", method=method, data=body or None, headers={"X-CSRFToken": token}
+        )
+        assert response.ok, response.text()
+        return response.json()
 
     def pick(self, menu, item):
         self.page.get_by_role("button", name=menu).click()

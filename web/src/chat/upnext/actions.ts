@@ -1,7 +1,7 @@
 /** What a person can ask of a row of Up next. */
 
 import { signal } from "@preact/signals";
-import { api, newKey, persist } from "../../api/client";
+import { api } from "../../api/client";
 import type { Queued, State } from "../../api/types";
 import { attempt } from "../../conversation/commands";
 import type { Conversation } from "../../conversation/conversation";
@@ -44,8 +44,7 @@ export function deleteRow(conversation: Conversation, { id }: Queued): void {
 }
 
 export function openAside(conversation: Conversation, { id }: Queued): void {
-  const [path, key] = [`${rowPath(conversation, id)}aside/`, newKey()];
-  void forking(() => persist(() => api.post<State>(path, {}, key)));
+  void forking((key) => api.post(`${rowPath(conversation, id)}aside/`, {}, key));
 }
 
 function post(conversation: Conversation, id: string, action: string, body?: object) {
