@@ -9,7 +9,9 @@ def test_the_ring_follows_the_selected_models_window(tab):
     def give_windows(route):
         page = route.fetch().json()
         for model in page["results"]:
-            model["window"] = int(tokens / {"scripted": 0.605, "scripted-too": 0.855}[model["name"]])
+            model["window"] = int(
+                tokens / {"scripted": 0.605, "scripted-too": 0.855}[model["name"]]
+            )
         route.fulfill(json=page)
 
     tab.ask("Hello")

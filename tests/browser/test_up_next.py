@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.browser.conftest import MEMBER
 from tests.browser.test_accessibility import SCREENS, expect_accessible
 from tests.scripted import call, script
-from tests.stack import wait_until
+from tests.services import wait_until
 
 
 def last_said(request):
@@ -102,7 +102,12 @@ def test_every_way_of_steering_reaches_the_same_turn(new_tab, scripted):
     scripted.open_gate("half")
     expect(tab.footers).to_have_count(2)
     steered = json.dumps(scripted.turn_requests[1].body["messages"])
-    assert re.findall(r"By (row|keys|click|setting)", steered) == ["row", "keys", "click", "setting"]
+    assert re.findall(r"By (row|keys|click|setting)", steered) == [
+        "row",
+        "keys",
+        "click",
+        "setting",
+    ]
     assert "Waits" not in steered
 
 

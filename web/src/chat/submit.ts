@@ -41,7 +41,8 @@ export function placeholder(conversation: Conversation): string {
   if (cards.includes("question")) return "Answer the question in your own words";
   if (cards.includes("approval")) return "Guide the agent; the card stays open";
   if (enterSteers(conversation)) return "Steer this turn";
-  if (inOwnTurn(conversation) && !isTouch()) return `Queue a message, or ${MODIFIER}+Enter to steer`;
+  if (inOwnTurn(conversation) && !isTouch())
+    return `Queue a message, or ${MODIFIER}+Enter to steer`;
   if (run.value) return "Queue a message to go next";
   if (head.value?.held) return "Send a message and restart Up next";
   return id.value ? "Reply, or type / for commands" : "Ask a question, or hand over a task";

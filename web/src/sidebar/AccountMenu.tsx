@@ -1,9 +1,19 @@
 /** The menu at the foot of the sidebar: personal settings, admin pages and signing out. */
 
-import { Boxes, ChevronsUpDown, CornerDownLeft, Gauge, LogOut, Monitor, Moon, Settings2, Sun } from "lucide-preact";
+import {
+  Boxes,
+  ChevronsUpDown,
+  CornerDownLeft,
+  Gauge,
+  LogOut,
+  Monitor,
+  Moon,
+  Settings2,
+  Sun,
+} from "lucide-preact";
 import { PERMISSION_MODES } from "../chat/permissions";
-import { forgetDrafts } from "../conversation/shelf";
 import { workspace } from "../conversation/open";
+import { forgetDrafts } from "../conversation/shelf";
 import { capPermissions, me, setPreference } from "../session";
 import { setTheme, theme } from "../theme";
 import { Menu, MenuGroup, MenuItem } from "../ui/Menu";

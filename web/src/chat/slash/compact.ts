@@ -1,9 +1,15 @@
 /** `/compact` asks the server to summarise the conversation. */
 
 import { send } from "../../conversation/sending";
-import { SENDABLE } from "./needs";
 import type { Command } from "./commands";
+import { SENDABLE } from "./needs";
 
 export const compact: Command = {
-name: "compact", summary: "Summarise to free up memory", aliases: ["summarise", "summarize"], keywords: ["context", "memory"], argument: "what to keep", needs: SENDABLE, run: (conversation, keep) => send(conversation, `/compact ${keep}`.trim(), { command: true }),
+  name: "compact",
+  summary: "Summarise to free up memory",
+  aliases: ["summarise", "summarize"],
+  keywords: ["context", "memory"],
+  argument: "what to keep",
+  needs: SENDABLE,
+  run: (conversation, keep) => send(conversation, `/compact ${keep}`.trim(), { command: true }),
 };

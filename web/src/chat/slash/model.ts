@@ -4,5 +4,8 @@ import { openPicker } from "../Pickers";
 import type { Command } from "./commands";
 
 export const model: Command = {
-name: "model", summary: "Pick a model", keywords: ["provider", "switch"], run: () => openPicker("Model"),
+  name: "model",
+  summary: "Pick a model",
+  keywords: ["provider", "switch"],
+  run: () => openPicker("Model"),
 };

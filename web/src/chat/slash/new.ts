@@ -5,5 +5,8 @@ import { navigate } from "../../router";
 import type { Command } from "./commands";
 
 export const newChat: Command = {
-name: "new", summary: "Start a new chat", keywords: ["chat", "start"], run: () => navigate(`/w/${workspace.value?.id ?? ""}`),
+  name: "new",
+  summary: "Start a new chat",
+  keywords: ["chat", "start"],
+  run: () => navigate(`/w/${workspace.value?.id ?? ""}`),
 };

@@ -2,9 +2,15 @@
 
 import { rename as setTitle } from "../../conversation/commands";
 import { startRename } from "../headerActions";
-import { BEGUN } from "./needs";
 import type { Command } from "./commands";
+import { BEGUN } from "./needs";
 
 export const rename: Command = {
-name: "rename", summary: "Rename this conversation", aliases: ["title"], keywords: ["name"], argument: "title", needs: BEGUN, run: (conversation, title) => (title ? setTitle(conversation, title) : startRename()),
+  name: "rename",
+  summary: "Rename this conversation",
+  aliases: ["title"],
+  keywords: ["name"],
+  argument: "title",
+  needs: BEGUN,
+  run: (conversation, title) => (title ? setTitle(conversation, title) : startRename()),
 };

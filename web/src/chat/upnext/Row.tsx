@@ -1,6 +1,14 @@
 /** One row of Up next, with what this person may do to it. */
 
-import { ArrowUpToLine, CornerDownRight, Ellipsis, GitBranch, Pencil, Trash2, X } from "lucide-preact";
+import {
+  ArrowUpToLine,
+  CornerDownRight,
+  Ellipsis,
+  GitBranch,
+  Pencil,
+  Trash2,
+  X,
+} from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Queued } from "../../api/types";
 import type { Conversation } from "../../conversation/conversation";
