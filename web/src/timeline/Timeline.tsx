@@ -53,7 +53,7 @@ export default function Timeline({ conversation }: { conversation: Conversation 
 function onSending({ outbox }: Conversation, action: () => void): () => void {
   let shown = outbox.messages.peek().length;
   return outbox.messages.subscribe((messages) => {
-    if (messages.length > shown && !messages.at(-1)?.waits) action();
+    if (messages.length > shown && messages.at(-1)?.shows === "bubble") action();
     shown = messages.length;
   });
 }
