@@ -17,7 +17,7 @@ export function MemoryRing({ conversation }: Props) {
   const model = selectedModel(conversation);
   if (!memory || !model) return null;
 
-  const percent = Math.floor((100 * memory.tokens) / model.window);
+  const percent = Math.max(Math.floor((100 * memory.tokens) / model.window), memory.tokens && 1);
   const reading = memory.summarised ? "Summarised" : `${percent}%`;
   const tokens = memory.summarised
     ? "It is measured again at the next reply"

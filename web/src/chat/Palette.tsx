@@ -49,7 +49,7 @@ export function usePalette(conversation: Conversation) {
           onClick={() => runCommand(conversation, command)}
         >
           <Usage command={command} />
-          <span class="muted truncate">{command.summary}</span>
+          <span class="truncate">{command.summary}</span>
         </button>
       ))}
     </div>

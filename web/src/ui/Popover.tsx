@@ -67,7 +67,9 @@ export function Popover({
         id={id}
         class="popover"
         popover="auto"
-        onBeforeToggle={(event) => setOpen(event.newState === "open")}
+        onBeforeToggle={(event) => event.newState === "open" && setOpen(true)}
+        // Emptied only after closing: the browser returns the focus only if it is still inside.
+        onToggle={(event) => setOpen(event.newState === "open")}
         {...{ role, "aria-label": label }}
       >
         {open && children}
