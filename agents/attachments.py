@@ -6,7 +6,6 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from django.core.files.storage import default_storage
-from sandboxes.streams import FileRefusalError
 
 from conversations.attachments import needs_consent
 from conversations.details import Attached
@@ -15,6 +14,7 @@ from conversations.models import Attachment
 from core.database import database
 from providers.exchange import Enclosure
 from sandboxes.client import Sandbox, SandboxUnavailableError
+from sandboxes.streams import FileRefusalError
 
 WITHHELD = "Not in the sandbox, which others can see: its sender did not agree to a copy."
 RECODED = "That copy is UTF-8, whatever it declares; the original bytes are beside it as .original."

@@ -14,7 +14,6 @@ from sandboxes.supervisor.protocol import FileInfo
 MAX_BYTES = 1024 * 1024
 MARK = "\ufeff"
 MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-LEGACY = ["cp1252", "cp1251", "gb18030", "cp932", "cp949", "big5"]
 LINE_END = re.compile(r"(\r\n|\r|\n)")
 
 
@@ -60,9 +59,13 @@ def _require_small(size: int) -> None:
 def _encoding_of(data: bytes) -> str:
     if _survives(data, unicode := MARKS.get(data[:2], "utf-8")):
         return unicode
-    from charset_normalizer import from_bytes  # Few files need it, and it is slow to load.
+    # Few files need these, and they are slow to load.
+    from charset_normalizer import from_bytes
 
-    guesses = [match.encoding for match in from_bytes(data, cp_isolation=LEGACY)]
+    from artifacts.readers.text import ENCODINGS
+
+    code_pages = [name for name in ENCODINGS if not name.startswith("utf")]
+    guesses = [match.encoding for match in from_bytes(data, cp_isolation=code_pages)]
     for encoding in [*guesses, "cp1252"]:
         if _survives(data, encoding):
             return encoding

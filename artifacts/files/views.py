@@ -1,5 +1,6 @@
 """REST for a sandbox's files, the same under a conversation and under a project."""
 
+from functools import partial
 from pathlib import PurePosixPath
 from uuid import UUID
 
@@ -15,7 +16,7 @@ from rest_framework.views import APIView
 
 from artifacts.files import editing, shapes
 from artifacts.files.shapes import SandboxFile, file_shape
-from artifacts.serving import AnyAccept, serve_from_sandbox, serve_stream
+from artifacts.serving import CHUNK_BYTES, AnyAccept, serve_from_sandbox, serve_stream
 from conversations.api.conversations import conversation_or_404
 from core.api import parse
 from core.errors import RefusalError
@@ -97,10 +98,12 @@ class UploadView(FilesView):
     def put(self, request: Request, pk: UUID, upload: UUID) -> Response:
         """Send the next part of an upload, whose id the client makes up. Repeats are harmless."""
         offset = parse(shapes.PartQuerySerializer, request.query_params)["offset"]
-        sandbox, part = self.sandbox(pk), request.body
-        if offset + len(part) > shapes.MAX_UPLOAD_BYTES:
+        sandbox = self.sandbox(pk)
+        if offset + int(request.headers.get("Content-Length") or 0) > shapes.MAX_UPLOAD_BYTES:
             raise RefusalError("too_large", "An upload may be up to 1 GB.", status=413)
-        return Response({"size": async_to_sync(sandbox.add_part)(upload, offset, [part])})
+        # A body that is read whole stays in memory until the collector finds its request.
+        part = iter(partial(request.read, CHUNK_BYTES), b"")
+        return Response({"size": async_to_sync(sandbox.add_part)(upload, offset, part)})
 
     @extend_schema(request=shapes.FinishUploadSerializer, responses={201: SandboxFile})
     def post(self, request: Request, pk: UUID, upload: UUID) -> Response:

@@ -7,7 +7,7 @@ import { IconButton } from "../ui/Button";
 import { isSpareEscape } from "../ui/keys";
 import { useWindowEvent } from "../ui/useWindowEvent";
 import { Resizer, width } from "./Resizer";
-import { closePanel, goBack, panelOf, showTab } from "./state";
+import { closePanel, goBack, opener, panelOf, showTab } from "./state";
 import { TABS } from "./tabs";
 import "./panel.css";
 
@@ -84,18 +84,16 @@ function Tabs({ conversation }: Props) {
 /** Moves the focus into a panel that was asked for, and gives it back when that closes. */
 function useFocusInside(asked: boolean, view?: string) {
   const area = useRef<HTMLElement>(null);
-  const opener = useRef<Element | null>(null);
   useLayoutEffect(() => {
     const focused = document.activeElement;
     // A panel that comes back with its conversation leaves the composer alone.
     if (!asked || area.current?.contains(focused) || focused?.matches("textarea")) return;
-    if (focused !== document.body) opener.current = focused;
     area.current?.focus();
   }, [asked, view]);
   useLayoutEffect(() => {
     const restore = () => {
-      const back = opener.current ?? document.querySelector(".panel-button");
-      if (document.activeElement === document.body) (back as HTMLElement | null)?.focus();
+      const back = opener?.isConnected ? opener : document.querySelector<HTMLElement>(".panel-button");
+      if (document.activeElement === document.body) back?.focus({ preventScroll: true });
     };
     return () => void requestAnimationFrame(restore);
   }, []);

@@ -31,7 +31,11 @@ export function isPanelOpen(conversation: Conversation | null): boolean {
   return status === "open" || (status === "offered" && !onPhone.value);
 }
 
+/** What had the focus when the panel was last asked for. */
+export let opener: HTMLElement | null = null;
+
 export function openPanel(conversation: Conversation): void {
+  if (document.activeElement?.closest("main")) opener = document.activeElement as HTMLElement;
   panelOf(conversation).status.value = "open";
 }
 

@@ -131,13 +131,11 @@ function UploadButton({ onFiles }: { onFiles: (files: File[]) => void }) {
   );
 }
 
-/** The composer takes files that are dropped anywhere else, so these events stop here. */
 function useDrop(onFiles: (files: File[]) => void) {
   const [over, setOver] = useState(false);
   const claim = (hovering: boolean) => (event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    event.stopPropagation();
     setOver(hovering);
   };
   const onDrop = (event: DragEvent) => {

@@ -15,11 +15,10 @@ export function decode(bytes: Uint8Array, cut: boolean): string | null {
   const unicode = as("utf-8");
   if (unicode !== null) return unicode;
 
-  // Western accents stand among plain letters, and East Asian characters beside each other.
+  // Western accents stand among plain letters, and those of other scripts beside each other.
   const western = as("windows-1252", false) ?? "";
   const japanese = as("shift_jis");
   if (japanese && /[ぁ-ヿ]{2}/.test(japanese)) return japanese;
-  const chinese = as("gb18030");
-  if (chinese && /\P{ASCII}{4}/u.test(western)) return chinese;
-  return japanese && /\p{sc=Han}{2}/u.test(japanese) ? japanese : western;
+  if (!/\P{ASCII}{4}/u.test(western)) return western;
+  return as("gb18030") ?? japanese ?? as("windows-1251", false);
 }
