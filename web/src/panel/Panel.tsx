@@ -92,7 +92,9 @@ function useFocusInside(asked: boolean, view?: string) {
   }, [asked, view]);
   useLayoutEffect(() => {
     const restore = () => {
-      const back = opener?.isConnected ? opener : document.querySelector<HTMLElement>(".panel-button");
+      const back = opener?.isConnected
+        ? opener
+        : document.querySelector<HTMLElement>(".panel-button");
       if (document.activeElement === document.body) back?.focus({ preventScroll: true });
     };
     return () => void requestAnimationFrame(restore);
