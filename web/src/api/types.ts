@@ -5,6 +5,7 @@ import type { components } from "./schema";
 export type Schemas = components["schemas"];
 
 export type Answer = Schemas["AnswerRequest"];
+export type Attachment = Schemas["File"];
 export type Block = Schemas["Block"];
 export type Card = Schemas["CardState"];
 export type Delta = Schemas["DeltaEvent"];

@@ -3,6 +3,8 @@
 import { useComputed, useSignalEffect } from "@preact/signals";
 import { ArrowUp, Pencil, Square } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
+import { AttachButton } from "../attachments/AttachButton";
+import { filesHoldSend } from "../attachments/draft";
 import { stop } from "../conversation/commands";
 import type { Conversation } from "../conversation/conversation";
 import { Button, IconButton } from "../ui/Button";
@@ -19,6 +21,7 @@ import { helpOpen } from "./slash/help";
 import { enterSteers, isTouch, placeholder, submit } from "./submit";
 import "./composer.css";
 
+const Tray = lazy(() => import("../attachments/Tray"));
 const Help = lazy(() => import("./Help"));
 
 /** More than enough text to bring the field to its greatest height. */
@@ -34,6 +37,7 @@ export function focusComposer(): void {
 export function Composer({ conversation }: Props) {
   const editing = useComputed(() => !!conversation.edit.value).value;
   const command = useComputed(() => conversation.run.value?.command).value;
+  const hasFiles = conversation.files.value.length + conversation.uploads.value.length > 0;
   useLayoutEffect(() => {
     // On a phone, focus would cover the conversation with the keyboard.
     if (!isTouch()) focusComposer();
@@ -53,6 +57,7 @@ export function Composer({ conversation }: Props) {
           {DOING[command]} <code>/{command}</code>
         </p>
       )}
+      {hasFiles && !editing && <Tray conversation={conversation} />}
       <Text conversation={conversation} />
       {editing ? <EditBar conversation={conversation} /> : <Bar conversation={conversation} />}
       {helpOpen.value && <Help />}
@@ -95,6 +100,7 @@ function Text({ conversation }: Props) {
 function Bar({ conversation }: Props) {
   return (
     <div class="composer-bar">
+      <AttachButton conversation={conversation} />
       <PermissionsPicker conversation={conversation} />
       <span class="composer-space" />
       <ModelPicker conversation={conversation} />
@@ -133,7 +139,9 @@ function EditBar({ conversation }: Props) {
 }
 
 function Action({ conversation }: Props) {
-  const empty = useComputed(() => !conversation.draft.value.trim()).value;
+  const empty = useComputed(
+    () => !conversation.draft.value.trim() && !conversation.files.value.length,
+  ).value;
   const run = conversation.run.value;
   if (conversation.stopping.value)
     return (
@@ -162,7 +170,7 @@ function Action({ conversation }: Props) {
       variant="primary"
       icon={ArrowUp}
       label="Send"
-      disabled={empty}
+      disabled={empty || filesHoldSend(conversation)}
       onClick={onClick}
     />
   );

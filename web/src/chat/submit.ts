@@ -1,9 +1,11 @@
 /** What Enter does with the composer's text, and the placeholder that says so beforehand. */
 
 import { batch } from "@preact/signals";
+import { filesHoldSend, isUploading } from "../attachments/draft";
 import type { Conversation } from "../conversation/conversation";
 import { send } from "../conversation/sending";
 import { me } from "../session";
+import { toast } from "../ui/Toasts";
 import { commandIn, runCommand } from "./slash/commands";
 
 export const MODIFIER = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌘" : "Ctrl";
@@ -21,10 +23,14 @@ export function enterSteers(conversation: Conversation): boolean {
 
 export function submit(conversation: Conversation, steer: boolean): void {
   const text = conversation.draft.value.trim();
-  if (!text || conversation.stopping.value) return;
+  if ((!text && !conversation.files.value.length) || conversation.stopping.value) return;
   const typed = commandIn(text);
   if (typed) {
     runCommand(conversation, typed.command, typed.argument);
+    return;
+  }
+  if (filesHoldSend(conversation)) {
+    if (isUploading(conversation)) toast("Files are still uploading. Send again when they are in.");
     return;
   }
   batch(() => {

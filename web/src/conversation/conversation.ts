@@ -2,13 +2,20 @@
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import { newKey } from "../api/client";
-import type { Effort, Permissions, State } from "../api/types";
+import type { Attachment, Effort, Permissions, State } from "../api/types";
 import { Entries } from "./entries";
 import { Outbox } from "./outbox";
 
 export type Head = Omit<State, "entries" | "reset" | "earlier">;
 export type Choices = { model?: string; effort?: Effort; permissions?: Permissions };
 export type Edit = { row: string; text: string; changed?: boolean; saving?: boolean };
+export type Upload = {
+  key: string;
+  name: string;
+  progress: Signal<number>;
+  cancel: AbortController;
+  refusal?: string;
+};
 
 export class Conversation {
   /** Stays the same when a new chat gets its id. */
@@ -22,6 +29,11 @@ export class Conversation {
   readonly outbox = new Outbox();
 
   readonly draft = signal("");
+  readonly files = signal<Attachment[]>([]);
+  /** Files on their way into the draft, and those that were refused. */
+  readonly uploads = signal<Upload[]>([]);
+  /** The draft's files may go into the sandbox of an open project. */
+  readonly copyFiles = signal(false);
   /** The row of Up next that the composer shows in place of the draft. */
   readonly edit = signal<Edit | null>(null);
   /** What was picked here, over what the server has. */

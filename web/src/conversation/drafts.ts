@@ -1,12 +1,19 @@
 /** Keeps what is unsent in a conversation through reloads, and the same in every tab. */
 
 import { batch, computed, effect } from "@preact/signals";
+import type { Attachment } from "../api/types";
 import type { Choices, Conversation, Edit } from "./conversation";
 import type { Outgoing } from "./outbox";
 import { resume } from "./sending";
 import { shelf } from "./shelf";
 
-type Stored = { text?: string; edit?: Edit; doubtful?: Outgoing } & Choices;
+type Stored = {
+  text?: string;
+  files?: Attachment[];
+  copyFiles?: boolean;
+  edit?: Edit;
+  doubtful?: Outgoing;
+} & Choices;
 
 /** For each conversation that is being kept, what takes in another tab's changes. */
 const refreshers = new WeakMap<Conversation, () => void>();
@@ -28,14 +35,18 @@ function placeOf({ id, startsIn }: Conversation): string {
   return id.value ?? `new-${startsIn}`;
 }
 
-function serialise({ draft, edit, choices, head, outbox }: Conversation): string | null {
+function serialise(conversation: Conversation): string | null {
+  const { draft, files, copyFiles, edit, choices, head, outbox } = conversation;
+  const hasFiles = files.value.length > 0;
   // A setting that the conversation has taken on is no longer part of the draft.
   const unsent = (name: "model" | "effort") =>
     choices.value[name] === head.value?.[name] ? undefined : choices.value[name];
   const json = JSON.stringify({
     text: draft.value || undefined,
+    files: hasFiles ? files.value : undefined,
+    copyFiles: (hasFiles && copyFiles.value) || undefined,
     edit: edit.value ? { ...edit.value, saving: undefined } : undefined,
-    doubtful: (draft.value && outbox.doubtful.value) || undefined,
+    doubtful: ((draft.value || hasFiles) && outbox.doubtful.value) || undefined,
     model: unsent("model"),
     effort: unsent("effort"),
     permissions: head.value ? undefined : choices.value.permissions,
@@ -44,8 +55,10 @@ function serialise({ draft, edit, choices, head, outbox }: Conversation): string
 }
 
 function restore(conversation: Conversation, json: string | null): void {
-  const { text, edit, doubtful, ...choices }: Stored = JSON.parse(json ?? "{}");
+  const { text, files, copyFiles, edit, doubtful, ...choices }: Stored = JSON.parse(json ?? "{}");
   conversation.draft.value = text ?? "";
+  conversation.files.value = files ?? [];
+  conversation.copyFiles.value = !!copyFiles;
   conversation.edit.value = edit ?? null;
   conversation.outbox.doubtful.value = doubtful ?? null;
   conversation.choices.value = choices;

@@ -1,6 +1,7 @@
 /** Messages on their way to the server, shown until its own copy takes their place. */
 
 import { batch, signal } from "@preact/signals";
+import type { Attachment } from "../api/types";
 import type { Choices } from "./conversation";
 
 export type Outgoing = {
@@ -8,6 +9,8 @@ export type Outgoing = {
   key: string;
   text: string;
   steer: boolean;
+  files?: Attachment[];
+  copyFiles?: boolean;
   /** As they were when it was sent: a repeat must be the very same request. */
   choices: Choices;
   /** Where a first message starts its conversation. */

@@ -18,15 +18,29 @@ export function send(
   text: string,
   { steer = false, command = false } = {},
 ): void {
-  const { choices, outbox, refusal, run } = conversation;
+  const { choices, copyFiles, outbox, refusal, run } = conversation;
   const waits = !!run.value || outbox.messages.value.length > 0;
   const shows = waits ? "row" : command ? null : "bubble";
   const doubtful = outbox.doubtful.value;
   const project = routeProject.value?.id;
-  const fresh = { key: newKey(), text, steer, choices: choices.value, project };
-  const request = doubtful?.text === text && doubtful.project === project ? doubtful : fresh;
+  const files = command ? [] : conversation.files.value;
+  const fresh = {
+    key: newKey(),
+    text,
+    steer,
+    files,
+    copyFiles: copyFiles.value,
+    choices: choices.value,
+    project,
+  };
+  const request = doubtful && contentOf(doubtful) === contentOf(fresh) ? doubtful : fresh;
   batch(() => {
     refusal.value = "";
+    if (!command) {
+      conversation.files.value = [];
+      conversation.uploads.value = [];
+      copyFiles.value = false;
+    }
     outbox.doubtful.value = null;
     dispatch(conversation, { ...request, shows, sentAt: Date.now() });
   });
@@ -38,6 +52,7 @@ export function resume(conversation: Conversation, message: Outgoing): void {
     dispatch(conversation, { ...message, shows: null }); // The server's copy may be on screen.
   } else {
     conversation.outbox.doubtful.value = message;
+    giveFilesBack(conversation, message);
     giveBack(conversation, message.text, "The page closed before the server confirmed it.");
   }
 }
@@ -46,6 +61,17 @@ export function resume(conversation: Conversation, message: Outgoing): void {
 export function giveBack({ draft, refusal }: Conversation, text: string, reason: string): void {
   draft.value = [text, draft.value].filter(Boolean).join("\n\n");
   refusal.value = reason;
+}
+
+function giveFilesBack({ files, copyFiles }: Conversation, message: Outgoing): void {
+  if (!message.files?.length) return;
+  // Agreement covers the draft's files only if it covered each of them.
+  copyFiles.value = !!message.copyFiles && (copyFiles.value || !files.value.length);
+  files.value = [...message.files, ...files.value];
+}
+
+function contentOf({ text, project, files, copyFiles }: Partial<Outgoing>) {
+  return JSON.stringify([text, project, files?.map(({ id }) => id) ?? [], !!copyFiles]);
 }
 
 function dispatch(conversation: Conversation, message: Outgoing): void {
@@ -58,8 +84,8 @@ function dispatch(conversation: Conversation, message: Outgoing): void {
   });
 }
 
-function bodyOf({ text, steer, choices: { model, effort } }: Outgoing) {
-  return { text, steer, model, effort };
+function bodyOf({ text, steer, files, copyFiles, choices: { model, effort } }: Outgoing) {
+  return { text, steer, model, effort, files: files?.map(({ id }) => id), copy_files: copyFiles };
 }
 
 async function post(conversation: Conversation, message: Outgoing): Promise<void> {
@@ -88,5 +114,6 @@ async function create(conversation: Conversation, message: Outgoing): Promise<vo
 function takeBack(conversation: Conversation, message: Outgoing, error: unknown): void {
   if (!conversation.outbox.remove(message)) return; // It arrived; only the answer was lost.
   if (error instanceof ApiError && error.passing) conversation.outbox.doubtful.value = message;
+  giveFilesBack(conversation, message);
   giveBack(conversation, message.text, explain(error));
 }

@@ -1,4 +1,4 @@
-/** Edits a model: its label, window, prices and providers. */
+/** Edits a model: its label, window, prices, what it reads and providers. */
 
 import { useId, useState } from "preact/hooks";
 import { api } from "../api/client";
@@ -21,6 +21,10 @@ export function ModelDialog({ model, onClose }: { model: SiteModel; onClose: () 
     cached_price: String(model.cached_price ?? ""),
     output_price: String(model.output_price ?? ""),
   });
+  const [reads, setReads] = useState({
+    reads_images: model.reads_images,
+    reads_pdfs: model.reads_pdfs,
+  });
   const { busy, error, onSubmit } = useAttempt();
 
   const figure = (name: keyof typeof figures) =>
@@ -32,12 +36,24 @@ export function ModelDialog({ model, onClose }: { model: SiteModel; onClose: () 
       onValue: (value: string) => setFigures({ ...figures, [name]: value }),
     }) as const;
 
+  const tick = (name: keyof typeof reads) =>
+    ({
+      type: "checkbox",
+      checked: reads[name],
+      onChange: () => setReads({ ...reads, [name]: !reads[name] }),
+    }) as const;
+
   async function save() {
     const numbers = Object.entries(figures).map(([name, text]) => [
       name,
       text ? Number(text) : null,
     ]);
-    await api.patch(`site/models/${model.id}/`, { label, routes, ...Object.fromEntries(numbers) });
+    await api.patch(`site/models/${model.id}/`, {
+      label,
+      routes,
+      ...reads,
+      ...Object.fromEntries(numbers),
+    });
     await reload();
     onClose();
   }
@@ -64,6 +80,17 @@ export function ModelDialog({ model, onClose }: { model: SiteModel; onClose: () 
             <TextField label="Output price" {...figure("output_price")} />
           </div>
           <p class="field-hint">US dollars a million tokens. Empty means the published price.</p>
+        </div>
+        <div class="field">
+          <div class="models-columns">
+            <label class="models-reads">
+              <input {...tick("reads_images")} /> Reads images
+            </label>
+            <label class="models-reads">
+              <input {...tick("reads_pdfs")} /> Reads PDFs
+            </label>
+          </div>
+          <p class="field-hint">A model that does not read PDFs is sent their text.</p>
         </div>
         <Routes name={model.name} routes={routes} onChange={setRoutes} />
         {error && <Notice tone="error">{error}</Notice>}

@@ -7,10 +7,13 @@ import type { Entry } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
 import { me } from "../session";
 import { IconButton } from "../ui/Button";
+import { lazy } from "../ui/lazy";
 import { Bubble } from "./Bubble";
 import { MessageEditor } from "./MessageEditor";
 import type { EntryProps } from "./Timeline";
 import "./message.css";
+
+export const Files = lazy(() => import("../attachments/Sent"));
 
 export function Message({ entry, conversation }: EntryProps) {
   const { number, author, text } = entry;
@@ -30,10 +33,11 @@ export function Message({ entry, conversation }: EntryProps) {
   return (
     <>
       <Author author={author} conversation={conversation} />
+      {entry.files.length > 0 && <Files conversation={conversation} files={entry.files} />}
       {edited.value === null ? (
         <div ref={row} class="message-row">
           {editable && <IconButton small icon={Pencil} label="Edit and rerun" onClick={edit} />}
-          <Bubble text={text} />
+          {text && <Bubble text={text} />}
         </div>
       ) : (
         <MessageEditor conversation={conversation} entry={number} text={edited} onCancel={cancel} />

@@ -12,7 +12,7 @@ import { Activity } from "./Activity";
 import { Bubble } from "./Bubble";
 import { Earlier, Later } from "./Edges";
 import { List } from "./List";
-import { Author } from "./Message";
+import { Author, Files } from "./Message";
 import { viewportOf } from "./viewport";
 import "./timeline.css";
 
@@ -67,7 +67,8 @@ function Tail({ conversation }: { conversation: Conversation }) {
       {sending && (
         <div class="entry" data-kind="message">
           <Author author={me.value} conversation={conversation} />
-          <Bubble text={sending.text} />
+          {!!sending.files?.length && <Files conversation={conversation} files={sending.files} />}
+          {sending.text && <Bubble text={sending.text} />}
         </div>
       )}
       {(sending || conversation.run.value) && <Activity conversation={conversation} />}

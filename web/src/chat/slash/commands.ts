@@ -2,6 +2,7 @@
 
 import { batch } from "@preact/signals";
 import type { Conversation } from "../../conversation/conversation";
+import { attach } from "./attach";
 import { clear } from "./clear";
 import { compact } from "./compact";
 import { effort } from "./effort";
@@ -32,6 +33,7 @@ export const COMMANDS: Command[] = [
   model,
   effort,
   share,
+  attach,
   compact,
   clear,
 ];

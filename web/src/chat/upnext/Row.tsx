@@ -5,6 +5,7 @@ import {
   CornerDownRight,
   Ellipsis,
   GitBranch,
+  Paperclip,
   Pencil,
   Trash2,
   X,
@@ -33,7 +34,8 @@ export function Row({ conversation, row, place }: Props) {
   const editing = conversation.edit.value?.row === row.id;
   const movable = mine && row.status === "waiting" && place.bottom > place.top;
   const status = editing ? "Editing" : STATUSES[row.status];
-  const text = row.text.slice(0, PREVIEW_CHARACTERS);
+  const names = row.files.map(({ name }) => name).join(", ");
+  const text = row.text.slice(0, PREVIEW_CHARACTERS) || names;
 
   // An element that moves in the document loses the focus.
   const item = useRef<HTMLLIElement>(null);
@@ -65,6 +67,12 @@ export function Row({ conversation, row, place }: Props) {
       <span class="up-next-text truncate" title={text} data-command={!!row.command}>
         {text}
       </span>
+      {names && (
+        <span class="up-next-files" role="img" aria-label={`With ${names}`} title={names}>
+          <Paperclip />
+          {row.files.length}
+        </span>
+      )}
       {!mine && <span class="up-next-author truncate">{row.author.name}</span>}
       {status && <Badge tone="accent">{status}</Badge>}
       {!editing && <Actions conversation={conversation} row={row} place={place} mine={mine} />}

@@ -1,0 +1,31 @@
+/** The files of a conversation's draft: how they get there, and when they hold the send. */
+
+import type { Attachment } from "../api/types";
+import { selectedModel } from "../chat/Pickers";
+import type { Conversation } from "../conversation/conversation";
+import { toastError } from "../ui/Toasts";
+
+export const INPUT = "composer-files";
+
+export function pickFiles(): void {
+  document.getElementById(INPUT)?.click();
+}
+
+export function attach(conversation: Conversation, list: FileList | null | undefined): void {
+  const files = [...(list ?? [])]; // The browser empties the list once its event is over.
+  if (files.length)
+    import("./uploading").then(({ upload }) => upload(conversation, files), toastError);
+}
+
+export function unreadable(conversation: Conversation): Attachment[] {
+  const model = selectedModel(conversation);
+  return conversation.files.value.filter(({ needs }) => needs && model && !model[needs]);
+}
+
+export function isUploading({ uploads }: Conversation): boolean {
+  return uploads.value.some(({ refusal }) => !refusal);
+}
+
+export function filesHoldSend(conversation: Conversation): boolean {
+  return isUploading(conversation) || unreadable(conversation).length > 0;
+}
