@@ -19,6 +19,7 @@ import "./app.css";
 
 const SETTINGS: Record<string, { title: string; Page: ComponentType; siteAdmin?: true }> = {
   models: { title: "Models", Page: lazy(() => import("./models/ModelsPage")), siteAdmin: true },
+  network: { title: "Network", Page: lazy(() => import("./network/NetworkPage")) },
 };
 
 const session = onDemand(loadSession);

@@ -61,7 +61,7 @@ function ProviderRow({ provider, onAddModels }: Props & { provider: Provider }) 
       <button
         type="button"
         role="switch"
-        class="models-switch"
+        class="switch"
         aria-label={`Use ${provider.name}`}
         aria-checked={provider.enabled}
         onClick={() => flip(provider)}

@@ -5,6 +5,7 @@ import {
   ChevronsUpDown,
   CornerDownLeft,
   Gauge,
+  Globe,
   LogOut,
   Monitor,
   Moon,
@@ -66,6 +67,9 @@ export function AccountMenu() {
           onSelect={() => setPreference({ enter_steers: !enter_steers })}
         >
           Enter steers a turn
+        </MenuItem>
+        <MenuItem icon={Globe} href="/settings/network">
+          Network
         </MenuItem>
         {site_admin && (
           <>
