@@ -5,6 +5,7 @@ from uuid import UUID
 from asgiref.sync import async_to_sync
 from django.db import connection
 
+from artifacts.versions import copy_to_fork
 from conversations import memory, queue, state
 from conversations.background.actions import has_unfinished_tasks
 from conversations.background.copies import copy_tasks
@@ -64,6 +65,7 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
         with connection.cursor() as cursor:
             cursor.execute(COPY_ENTRIES, [fork.pk, source.pk, length])
         copy_tasks(change, source)
+        copy_to_fork(source=source.pk, fork=fork.pk, length=length)
         _share_attachments(change, source)
         memory.measure_again(change)
         change.edit(editable=_editable(fork))

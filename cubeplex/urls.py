@@ -6,6 +6,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from agents.traces.views import to_trace
+from artifacts.signed import signed_file
 from core.api import no_such_endpoint
 from cubeplex.health import healthz
 from cubeplex.shell import shell
@@ -18,6 +19,7 @@ admin.site.site_header = admin.site.site_title = "CubePlex admin"
 
 api: list[URLPattern | URLResolver] = [
     path("", include("artifacts.upload_views")),
+    path("", include("artifacts.urls")),
     path("", include("conversations.urls")),
     path("", include("providers.urls")),
     path("", include("sandboxes.network.urls")),
@@ -31,11 +33,12 @@ api: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("api/v1/", include(api)),
     re_path(r"^api/", no_such_endpoint),
-    re_path(r"^(?:[wcp]/[^/]+/?|settings/.*)?$", shell),
+    re_path(r"^(?:[wcp]/[^/]+/?|library/[^/]+/?|settings/.*)?$", shell),
     re_path(r"^accounts/(?:email|confirm-email|password/reset)/", ask_an_admin),
     path("accounts/", include("allauth.urls")),
     path("admin/trace/<uuid:object_id>/", to_trace),
     path("admin/", admin.site.urls),
+    re_path(r"^artifacts/(?P<token>[^/]+)/(?P<path>.*)$", signed_file),
     path("healthz", healthz),
     path("welcome/<code>/", welcome, name="welcome"),
 ]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from agents.tools import ask, bash, edit, glob, grep, read, reread, task, write
+from agents.tools import ask, bash, edit, glob, grep, present, read, reread, task, write
 from agents.tools.tool import Tool
 
 _ALL: list[Tool[Any]] = [
@@ -13,6 +13,7 @@ _ALL: list[Tool[Any]] = [
     glob.TOOL,
     grep.TOOL,
     task.TOOL,
+    present.TOOL,
     ask.TOOL,
     reread.TOOL,
 ]

@@ -1,0 +1,93 @@
+"""Makes the versions of artifacts, and gives a fork its own."""
+
+from pathlib import PurePosixPath
+from uuid import UUID
+
+from django.db import connection
+from django.db.models import Max
+
+from artifacts.copying import copy_out
+from artifacts.kinds import kind_of
+from artifacts.models import Version, VersionFile
+from conversations.changes import changing
+from conversations.details import Presented
+from conversations.models import Entry
+from core.database import database
+from core.text import storable
+from sandboxes.client import Sandbox
+
+# A copy's id is derived from its original's, so that the files can follow in the same statement.
+COPY = """
+    WITH originals AS (
+        SELECT *, md5(id::text || %(fork)s::text)::uuid AS copy FROM artifacts_version
+        WHERE conversation_id = %(source)s AND entry <= %(length)s
+    ), copies AS (
+        INSERT INTO artifacts_version (id, conversation_id, artifact, number, entry, path, title,
+                                       kind, folder, size, created_at)
+        SELECT copy, %(fork)s, artifact, number, entry, path, title, kind, folder, size, created_at
+        FROM originals
+    )
+    INSERT INTO artifacts_versionfile (version_id, path, size, digest, key)
+    SELECT copy, file.path, file.size, digest, key
+    FROM artifacts_versionfile file JOIN originals ON originals.id = version_id
+"""
+
+
+async def present(*, call: Entry, sandbox: Sandbox, path: str, title: str) -> Presented:
+    """Keep what is at `path` as its next version, unless that is unchanged. Safe to repeat."""
+    if "artifact" not in call.details:
+        root = await sandbox.info(path)
+        stored = await database(_stored, call.conversation_id, storable(path))
+        files = await copy_out(sandbox, root, call.conversation_id, stored)
+        version = Version(
+            path=storable(path), title=storable(title), folder=root["kind"] == "folder"
+        )
+        await database(_keep, call, version, files)
+    presented: Presented = call.details["artifact"]
+    return presented
+
+
+def copy_to_fork(*, source: UUID, fork: UUID, length: int) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(COPY, {"source": source, "fork": fork, "length": length})
+
+
+def _stored(conversation: UUID, path: str) -> dict[str, str]:
+    last = _last(conversation, path)
+    return dict(last.files.values_list("digest", "key")) if last else {}
+
+
+def _last(conversation: UUID, path: str) -> Version | None:
+    return Version.objects.filter(conversation=conversation, path=path).order_by("number").last()
+
+
+def _keep(call: Entry, version: Version, files: list[VersionFile]) -> None:
+    with changing(call.conversation_id) as change:
+        call.refresh_from_db()  # Another worker may have taken over the call and finished it.
+        if "artifact" in call.details:
+            return
+        last = _last(call.conversation_id, version.path)
+        contents = {(file.path, file.digest) for file in files}
+        if last and contents == set(last.files.values_list("path", "digest")):
+            version = last
+        else:
+            _add(call, version, files, last)
+        change.update(call, details=call.details | {"artifact": version.presented})
+
+
+def _add(call: Entry, version: Version, files: list[VersionFile], last: Version | None) -> None:
+    if last:
+        version.artifact, version.number = last.artifact, last.number + 1
+    else:
+        others = Version.objects.filter(conversation=call.conversation_id)
+        version.artifact = others.aggregate(most=Max("artifact", default=0))["most"] + 1
+        version.number = 1
+    name = PurePosixPath(version.path).name or "workspace"
+    version.title = (version.title or (last.title if last else name))[:200]
+    version.conversation_id, version.entry = call.conversation_id, call.number
+    version.kind = kind_of([file.path for file in files])
+    version.size = sum(file.size for file in files)
+    version.save(force_insert=True)
+    for file in files:
+        file.version = version
+    VersionFile.objects.bulk_create(files)
