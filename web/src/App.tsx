@@ -22,6 +22,8 @@ const SETTINGS: Record<string, { title: string; Page: ComponentType; siteAdmin?:
   network: { title: "Network", Page: lazy(() => import("./network/NetworkPage")) },
 };
 
+const LibraryPage = lazy(() => import("./artifacts/LibraryPage"));
+
 const session = onDemand(loadSession);
 session.start();
 
@@ -59,6 +61,14 @@ function CurrentPage() {
   const conversation = openConversation.value;
   if (conversation) return <Chat key={conversation.key} conversation={conversation} />;
 
+  if (page === "library" && id === workspace.value?.id) {
+    return (
+      <>
+        <TopBar title="Library" />
+        <LibraryPage workspace={id} />
+      </>
+    );
+  }
   const settings = page === "settings" ? SETTINGS[id] : undefined;
   if (settings && (!settings.siteAdmin || me.value?.site_admin)) {
     return (

@@ -2,12 +2,16 @@
 
 import { computed, signal } from "@preact/signals";
 
-export type Route = { page: "workspace" | "project" | "conversation" | "settings"; id: string };
+export type Route = {
+  page: "workspace" | "project" | "conversation" | "library" | "settings";
+  id: string;
+};
 
 const PAGES: Record<string, Route["page"]> = {
   w: "workspace",
   p: "project",
   c: "conversation",
+  library: "library",
   settings: "settings",
 };
 const path = signal(location.pathname);

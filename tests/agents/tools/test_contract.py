@@ -15,6 +15,7 @@ def test_the_tools_have_their_published_names_and_arguments():
         ("glob", ["pattern"]),
         ("grep", ["pattern"]),
         ("task", ["number"]),
+        ("present", ["path"]),
         ("ask", ["questions"]),
         ("reread", []),
     ]

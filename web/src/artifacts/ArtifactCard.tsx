@@ -3,6 +3,7 @@
 import { Download } from "lucide-preact";
 import type { Conversation } from "../conversation/conversation";
 import { showDetail } from "../panel/state";
+import type { EntryProps } from "../timeline/Timeline";
 import { lazy } from "../ui/lazy";
 import { type Artifact, addressOf, describe, KINDS } from "./kinds";
 import "./artifacts.css";
@@ -46,6 +47,11 @@ export function OwnCard(props: { conversation: Conversation; artifact: Artifact 
       onOpen={() => showArtifact(conversation, artifact)}
     />
   );
+}
+
+/** It stands on the timeline in place of the call that presented the artifact. */
+export function Presented({ entry: { artifact }, conversation }: EntryProps) {
+  return artifact && <OwnCard conversation={conversation} artifact={artifact} />;
 }
 
 export function DownloadLink({ conversation, artifact }: Props) {

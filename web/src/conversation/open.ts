@@ -41,6 +41,7 @@ export const workspace = computed(() => {
   const open = openConversation.value;
   return (
     findWorkspace(open?.head.value?.workspace ?? open?.startsIn) ??
+    findWorkspace(route.value.id) ??
     findWorkspace(lastWorkspace.value) ??
     workspaces.value[0]
   );

@@ -1,7 +1,7 @@
 /** The sidebar. On a narrow screen it is a drawer over the page. */
 
 import { effect, signal } from "@preact/signals";
-import { ChevronsUpDown, SquarePen } from "lucide-preact";
+import { ChevronsUpDown, LibraryBig, SquarePen } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { workspace } from "../conversation/open";
 import { ProjectHeading, ProjectList } from "../projects/ProjectList";
@@ -71,6 +71,14 @@ export function Sidebar() {
             >
               <SquarePen />
               New chat
+            </a>
+            <a
+              class="button ghost sidebar-link"
+              href={`/library/${workspace.value.id}`}
+              aria-current={route.value.page === "library" ? "page" : undefined}
+            >
+              <LibraryBig />
+              Library
             </a>
             {project ? <ProjectHeading project={project} /> : <ProjectList />}
             <ConversationList />

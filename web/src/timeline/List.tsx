@@ -4,6 +4,8 @@ import { type Signal, useComputed } from "@preact/signals";
 import { History } from "lucide-preact";
 import type { ComponentType } from "preact";
 import type { Entry } from "../api/types";
+import { Presented } from "../artifacts/ArtifactCard";
+import { Changes, Undone } from "../changes/Changes";
 import type { Conversation } from "../conversation/conversation";
 import { Clear, Summary } from "./Dividers";
 import { FoldHead } from "./Fold";
@@ -19,7 +21,7 @@ const VIEWS: Record<Entry["kind"], ComponentType<EntryProps> | null> = {
   reply: Reply,
   tool: Tool,
   outcome: Footer,
-  undo: null,
+  undo: Undone,
   command: null,
   summary: Summary,
   clear: Clear,
@@ -61,7 +63,7 @@ function Item({ source, conversation }: { source: Signal<Entry>; conversation: C
   const entry = source.value;
   const dimmed = useComputed(() => entry.number < conversation.entries.boundary.value).value;
   const replaced = entry.replaced_by !== null;
-  const View = VIEWS[entry.kind];
+  const View = entry.artifact ? Presented : VIEWS[entry.kind];
   if (!View || (entry.superseded && !replaced)) return null;
   return (
     <div
@@ -71,6 +73,7 @@ function Item({ source, conversation }: { source: Signal<Entry>; conversation: C
       data-replaced={replaced || undefined}
       data-dimmed={dimmed || undefined}
     >
+      {entry.kind === "outcome" && <Changes entry={entry} conversation={conversation} />}
       <View entry={entry} conversation={conversation} />
     </div>
   );

@@ -8,6 +8,7 @@ import {
   FolderSearch,
   type LucideIcon,
   MessageCircleQuestion,
+  Presentation,
   SquareTerminal,
   TextSearch,
   Wrench,
@@ -29,6 +30,7 @@ const TOOLS: Record<string, Wording> = {
   edit: { icon: FilePen, verbs: ["Edit", "Edited"], target: "path" },
   glob: { icon: FolderSearch, verbs: ["Find files", "Looked for"], target: "pattern" },
   grep: { icon: TextSearch, verbs: ["Search for", "Searched for"], target: "pattern" },
+  present: { icon: Presentation, verbs: ["Present", "Presented"], target: "path" },
   ask: { icon: MessageCircleQuestion, verbs: ["Ask for input", "Asked for input"] },
   reread: { icon: BookOpenText, verbs: ["Reread history", "Reread history"], target: "contains" },
 };
