@@ -101,7 +101,7 @@ class TaskViewSet(viewsets.GenericViewSet[Task]):
 
     @extend_schema(responses=TaskState)
     def list(self, request: Request, pk: UUID) -> Response:
-        """The conversation's background tasks, newest first."""
+        """The conversation's background tasks, the unfinished first and then the newest."""
         tasks = self.filter_queryset(tasks_in(request, pk).order_by("-number"))
         page: Any = self.paginate_queryset(tasks)
         return self.get_paginated_response([task_state(task) for task in page])

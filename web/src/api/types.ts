@@ -22,5 +22,6 @@ export type Run = Schemas["ActiveRun"];
 export type SandboxState = Schemas["SandboxState"];
 export type ServerEvent = Schemas["Event"];
 export type State = Schemas["State"];
+export type Task = Schemas["TaskState"];
 export type Tokens = Schemas["Tokens"];
 export type Workspace = Schemas["Workspace"];

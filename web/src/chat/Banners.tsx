@@ -16,7 +16,7 @@ const PROVIDER_FAULTS = ["provider_key", "provider_quota", "provider_address"];
 export function Banners({ conversation }: { conversation: Conversation }) {
   const { entries, id, outbox, refusal, run } = conversation;
   const failure = useComputed(() => {
-    const last = entries.last;
+    const last = entries.list.value.findLast((each) => each.peek().kind !== "task")?.value;
     const idle = !run.value && !outbox.messages.value.length;
     return idle && last?.kind === "outcome" && last.status === "failed" && !last.superseded
       ? last

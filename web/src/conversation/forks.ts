@@ -5,8 +5,8 @@ import { ApiError, api, newKey, persist } from "../api/client";
 import type { State } from "../api/types";
 import { navigate } from "../router";
 import { putRow } from "../sidebar/rows";
+import { stopAll } from "../tasks/commands";
 import { toastError } from "../ui/Toasts";
-import { expectChange } from "./connection";
 import type { Conversation } from "./conversation";
 import { openConversation, visit } from "./open";
 
@@ -45,16 +45,7 @@ export function forkAfter({ id }: Conversation, entry: number): Promise<boolean>
 
 export async function forkWhen(source: Conversation, choice: Patience): Promise<void> {
   heldFork.value = { source, choice };
-  const head = source.head.value;
-  if (choice === "wait" || !head) return;
-  try {
-    const body = { generation: head.generation };
-    await persist(() => api.post(`conversations/${head.id}/stop-all/`, body));
-    expectChange();
-  } catch (error) {
-    toastError(error);
-    cancelFork();
-  }
+  if (choice === "stop") await stopAll(source);
 }
 
 export function cancelFork(): void {
@@ -79,7 +70,7 @@ async function commandsEnded(source: Conversation, refusedAt: number | null): Pr
       const held = heldFork.value;
       const changed = source.head.value?.seq !== refusedAt;
       const running =
-        source.head.value?.tasks.unfinished ||
+        !!source.head.value?.tasks.unfinished ||
         source.entries.list.value.some((each) => each.value.status === "running");
       if (held?.source !== source || openConversation.value !== source) resolve(false);
       else if (held.choice && changed && !running) resolve(true);

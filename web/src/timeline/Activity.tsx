@@ -5,6 +5,7 @@ import { connection, reconnect } from "../conversation/connection";
 import type { Conversation } from "../conversation/conversation";
 import { now } from "../time";
 import { Button } from "../ui/Button";
+import { OthersWaiting, WaitingForFolder } from "./FolderLine";
 import { InfoChip } from "./InfoChip";
 
 const LOST = "This page cannot reach the server, and keeps trying. The turn is not affected.";
@@ -21,10 +22,16 @@ export function Activity({ conversation }: { conversation: Conversation }) {
       </div>
     );
   }
+  const folder = connection.value === "live" && !conversation.stopping.value ? run?.folder : null;
   return (
     <div class="activity" role="status">
       <span class="pulse" data-waiting={run?.status === "waiting"} />
-      <span>{describe(run, conversation.stopping.value)}</span>
+      {folder && !folder.held ? (
+        <WaitingForFolder use={folder} />
+      ) : (
+        <span>{describe(run, conversation.stopping.value)}</span>
+      )}
+      {folder?.held && folder.behind > 0 && <OthersWaiting use={folder} />}
       {run?.retry && connection.value === "live" && <Countdown {...run.retry} />}
     </div>
   );

@@ -7,6 +7,7 @@ import type { Entry } from "../api/types";
 import { Presented } from "../artifacts/ArtifactCard";
 import { Changes, Undone } from "../changes/Changes";
 import type { Conversation } from "../conversation/conversation";
+import { TaskEnd } from "../tasks/TaskRow";
 import { Clear, Summary } from "./Dividers";
 import { FoldHead } from "./Fold";
 import { Footer } from "./Footer";
@@ -25,7 +26,7 @@ const VIEWS: Record<Entry["kind"], ComponentType<EntryProps> | null> = {
   command: null,
   summary: Summary,
   clear: Clear,
-  task: null,
+  task: TaskEnd,
 };
 
 /** The rows are flat, so that an earlier version can be loaded and drawn a part at a time. */

@@ -1,6 +1,7 @@
 /** How each tool's calls are put into words. A tool that is not listed shows by its name. */
 
 import {
+  Activity,
   BookOpenText,
   FilePen,
   FilePlus,
@@ -31,6 +32,7 @@ const TOOLS: Record<string, Wording> = {
   glob: { icon: FolderSearch, verbs: ["Find files", "Looked for"], target: "pattern" },
   grep: { icon: TextSearch, verbs: ["Search for", "Searched for"], target: "pattern" },
   present: { icon: Presentation, verbs: ["Present", "Presented"], target: "path" },
+  task: { icon: Activity, verbs: ["Check a task", "Checked a task"] },
   ask: { icon: MessageCircleQuestion, verbs: ["Ask for input", "Asked for input"] },
   reread: { icon: BookOpenText, verbs: ["Reread history", "Reread history"], target: "contains" },
 };
