@@ -35,7 +35,8 @@ def test_a_conversation_outlives_the_window(real_site, window):
     assert len(text) >= PARTS * PART_CHARACTERS > 4 * window
     for start in range(0, PARTS * PART_CHARACTERS, PART_CHARACTERS):
         say(f"{text[start : start + PART_CHARACTERS]}\n\nIs that text in English? Say yes or no.")
-    assert (answer := say("What is the capital of France?"))
+    answer = say("What is the capital of France?")
+    assert answer
     state = real_site.curl(conversation)
     summaries = [e for e in state["entries"] if (e["kind"], e["status"]) == ("summary", "done")]
     print(answer, state["memory"], [summary["text"][:300] for summary in summaries])

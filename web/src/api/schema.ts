@@ -37,6 +37,68 @@ export interface components {
             /** @description Told to the agent on a denial. */
             reason?: string;
         };
+        /**
+         * ArtifactRow
+         * @description The newest version of an artifact.
+         */
+        ArtifactRow: {
+            /** Number */
+            number: number;
+            /** Version */
+            version: number;
+            /** Title */
+            title: string;
+            /** Path */
+            path: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "document" | "site" | "image" | "video" | "code" | "data";
+            /** Folder */
+            folder: boolean;
+            /** Size */
+            size: number;
+            /**
+             * Conversation
+             * Format: uuid
+             */
+            conversation: string;
+            /** Conversation Title */
+            conversation_title: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
+         * ArtifactState
+         * @description One version, with its files (the main one first) and all versions from the newest.
+         */
+        ArtifactState: {
+            /** Number */
+            number: number;
+            /** Version */
+            version: number;
+            /** Title */
+            title: string;
+            /** Path */
+            path: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "document" | "site" | "image" | "video" | "code" | "data";
+            /** Folder */
+            folder: boolean;
+            /** Size */
+            size: number;
+            /** Files */
+            files: string[];
+            /** Versions */
+            versions: components["schemas"]["VersionRow"][];
+        };
         AttachmentRequest: {
             /** Format: uuid */
             workspace: string;
@@ -469,6 +531,19 @@ export interface components {
             /** @description The window is the server's word, not a guess. */
             reported: boolean;
         };
+        PaginatedArtifactRowList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["ArtifactRow"][];
+        };
         PaginatedFolderList: {
             /**
              * Format: uri
@@ -748,6 +823,24 @@ export interface components {
             /** @description The server's environment has `key_variable`. */
             key_found: boolean;
         };
+        /**
+         * Preview
+         * @description `url` serves the file for some hours. `html` is a document's text, and is not sanitised.
+         */
+        Preview: {
+            /** Name */
+            name: string;
+            /** Size */
+            size: number;
+            /** Url */
+            url: string;
+            /** Sheets */
+            sheets: components["schemas"]["Sheet"][];
+            /** Html */
+            html: string;
+            /** Problem */
+            problem: string;
+        };
         Project: {
             /** Format: uuid */
             readonly id: string;
@@ -1000,6 +1093,20 @@ export interface components {
             text: string;
             version: string;
         };
+        /**
+         * Sheet
+         * @description The first rows and columns of a table, which in full is `height` by `width`.
+         */
+        Sheet: {
+            /** Name */
+            name: string;
+            /** Rows */
+            rows: string[][];
+            /** Height */
+            height: number;
+            /** Width */
+            width: number;
+        };
         SiteModel: {
             /** Format: uuid */
             readonly id: string;
@@ -1221,6 +1328,16 @@ export interface components {
             next: string | null;
             /** Artifacts */
             artifacts: components["schemas"]["Presented"][];
+        };
+        /** VersionRow */
+        VersionRow: {
+            /** Version */
+            version: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         Workspace: {
             /** Format: uuid */

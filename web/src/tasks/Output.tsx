@@ -36,7 +36,12 @@ export function Output({ conversation, path, live }: Props) {
       <dd>
         <Unfetched of={fetched} />
         {log && (
-          <pre ref={box} class={log.text ? "output" : "output muted"} tabIndex={0} onScroll={onScroll}>
+          <pre
+            ref={box}
+            class={log.text ? "output" : "output muted"}
+            tabIndex={0}
+            onScroll={onScroll}
+          >
             {log.text || (live ? "Nothing yet." : "It printed nothing.")}
           </pre>
         )}

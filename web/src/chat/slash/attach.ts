@@ -3,4 +3,10 @@
 import { pickFiles } from "../../attachments/draft";
 import type { Command } from "./commands";
 
-export const attach: Command = { name: "attach", summary: "Attach files", aliases: ["upload"], keywords: ["file", "image"], run: pickFiles };
+export const attach: Command = {
+  name: "attach",
+  summary: "Attach files",
+  aliases: ["upload"],
+  keywords: ["file", "image"],
+  run: pickFiles,
+};
