@@ -129,7 +129,7 @@ async def _ending(call: Call, work: Callable[..., Awaitable[Result]], *arguments
 
 def _call(entry: Entry, sandbox: Sandbox) -> Call:
     details = entry.details
-    return Call(f"{entry.run_id}-{entry.number}", sandbox, details["boot"], details["room"], entry)
+    return Call(entry.job, sandbox, details["boot"], details["room"], entry)
 
 
 def _take_folder(lease: Lease) -> bool:

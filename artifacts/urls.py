@@ -1,7 +1,8 @@
-"""The REST routes for artifacts."""
+"""The REST routes for artifacts, and for other downloads."""
 
 from django.urls import path
 
+from artifacts.logs import TaskLogView
 from artifacts.views import ArtifactView, DownloadView, LibraryView, PreviewView
 
 ONE = "conversations/<uuid:pk>/artifacts/<int:number>/"
@@ -11,4 +12,5 @@ urlpatterns = [
     path(ONE, ArtifactView.as_view()),
     path(f"{ONE}preview/", PreviewView.as_view()),
     path(f"{ONE}download/", DownloadView.as_view()),
+    path("conversations/<uuid:pk>/tasks/<int:number>/log/", TaskLogView.as_view()),
 ]

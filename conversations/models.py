@@ -181,6 +181,11 @@ class Entry(models.Model):
     def text(self) -> str:
         return text_of(self.blocks)
 
+    @property
+    def job(self) -> str:
+        """A tool call's id in the sandbox."""
+        return f"{self.run_id}-{self.number}"
+
 
 class Message(models.Model):
     """A row of Up next: a message that was accepted and is not yet an entry."""

@@ -75,6 +75,7 @@ class EntryState(TypedDict):
     artifact: Presented | None
     background: bool
     task: TaskEvent | None
+    started_at: str | None
     created_at: datetime
 
 

@@ -134,6 +134,7 @@ def entry_state(entry: Entry) -> EntryState:
         "artifact": details.get("artifact"),
         "background": details.get("background", False),
         "task": details.get("task"),
+        "started_at": details.get("started_at"),
         "created_at": entry.created_at,
     }
 

@@ -3,7 +3,7 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
-from conversations.api.background import StopAllView, TaskViewSet
+from conversations.api.background import CallOutputView, StopAllView, TaskViewSet
 from conversations.api.conversations import ConversationViewSet
 from conversations.api.runs import CardViewSet, RunViewSet
 from conversations.api.sandbox import ProjectRestartView, SandboxView
@@ -23,5 +23,6 @@ urlpatterns = [
     path("projects/<uuid:pk>/sandbox/restart/", ProjectRestartView.as_view()),
     path("conversations/<uuid:pk>/turns/<int:number>/diff/", DiffView.as_view()),
     path("conversations/<uuid:pk>/turns/<int:number>/undo/", UndoView.as_view()),
+    path("conversations/<uuid:pk>/calls/<int:number>/output/", CallOutputView.as_view()),
     path("conversations/<uuid:pk>/stop-all/", StopAllView.as_view()),
 ]

@@ -1,4 +1,4 @@
-"""REST for a conversation's background tasks."""
+"""REST for a conversation's background tasks, and for the output of commands as they run."""
 
 from datetime import datetime, timedelta
 from typing import Any
@@ -20,9 +20,10 @@ from conversations.api.conversations import conversation_or_404
 from conversations.background import logs
 from conversations.background.actions import stop_all, stop_task
 from conversations.models import Task
-from conversations.statuses import TaskStatus
+from conversations.statuses import EntryKind, EntryStatus, TaskStatus
 from core.api import parse
 from core.errors import RefusalError
+from sandboxes.client import Sandbox
 from sandboxes.supervisor.protocol import RefusedError
 from workspaces.access import person
 
@@ -79,13 +80,15 @@ def tasks_in(request: Request, conversation_id: UUID) -> QuerySet[Task]:
     return conversation_or_404(request, conversation_id).task_set.select_related("starter")
 
 
-def end_of_log(task: Task, length: int) -> logs.LogTail:
+def end_of_log(sandbox: Sandbox, job: str, *, running: bool) -> logs.LogTail:
     try:
-        return async_to_sync(logs.tail)(task.sandbox, task.job, length)
+        return async_to_sync(logs.tail)(sandbox, job, PAGE_BYTES)
     except RefusedError:
-        if task.ended_at is None:  # It is about to begin.
+        if running:  # It is about to begin.
             return {"text": "", "size": 0, "cut": False}
-        sentence = "There is no log: the task never began, or the sandbox that ran it was removed."
+        sentence = (
+            "There is no log: the command never began, or the sandbox that ran it was removed."
+        )
         raise RefusalError("log_gone", sentence, status=410) from None
 
 
@@ -101,7 +104,7 @@ class TaskViewSet(viewsets.GenericViewSet[Task]):
 
     @extend_schema(responses=TaskState)
     def list(self, request: Request, pk: UUID) -> Response:
-        """The conversation's background tasks, the unfinished first and then the newest."""
+        """The conversation's background tasks, the newest first."""
         tasks = self.filter_queryset(tasks_in(request, pk).order_by("-number"))
         page: Any = self.paginate_queryset(tasks)
         return self.get_paginated_response([task_state(task) for task in page])
@@ -115,7 +118,8 @@ class TaskViewSet(viewsets.GenericViewSet[Task]):
     @action(detail=True)
     def output(self, request: Request, pk: UUID, number: int) -> Response:
         """The last 64 KB of a task's output. This does not wake its sandbox."""
-        return Response(end_of_log(self.get_object(), PAGE_BYTES))
+        task = self.get_object()
+        return Response(end_of_log(task.sandbox, task.job, running=task.ended_at is None))
 
     @extend_schema(request=None, responses={202: TaskState})
     @action(detail=True, methods=["post"])
@@ -123,6 +127,17 @@ class TaskViewSet(viewsets.GenericViewSet[Task]):
         """Stop one task. It is `stopping` until the sandbox confirms."""
         stop_task(self.get_object(), by=person(request).name)
         return Response(task_state(self.get_object()), status=202)
+
+
+class CallOutputView(APIView):
+    @extend_schema(responses=logs.LogTail)
+    def get(self, request: Request, pk: UUID, number: int) -> Response:
+        """The last 64 KB that a `bash` call has printed so far. `number` is its entry's."""
+        conversation = conversation_or_404(request, pk)
+        commands = conversation.entries.filter(kind=EntryKind.TOOL, blocks__0__name="bash")
+        call = get_object_or_404(commands, number=number)
+        running = call.status == EntryStatus.RUNNING
+        return Response(end_of_log(conversation.sandbox, call.job, running=running))
 
 
 class StopAllView(APIView):

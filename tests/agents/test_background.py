@@ -3,8 +3,10 @@
 import asyncio
 import json
 import time
+from collections import Counter
 
 import pytest
+from django.test import Client
 
 from agents.worker import Worker
 from conversations.background import actions, reports
@@ -273,6 +275,28 @@ def test_output_is_data_and_holds_no_secret(chat, project, scripted):
     assert "secret-value" not in str(scripted.turn_requests[-1].body)
 
 
+def test_a_long_log_downloads_whole_and_holds_no_secret(person, chat, project):
+    chat.launch('yes "$TOKEN" | head -n 200000')
+    number = chat.ended()["number"]
+    headers = {"Authorization": f"Bearer {person.token}", "Accept": "text/plain"}
+    answer = Client().get(f"/api/v1/{chat.address()}log/", headers=headers)
+    assert answer["Content-Disposition"].startswith(f'attachment; filename="task-{number}.txt"')
+    assert Counter(answer.content.splitlines()) == {b"[secret TOKEN]": 200000}
+
+
+def test_an_ordinary_command_shows_its_output_as_it_runs(person, teammate, chat, project):
+    command = call("bash", command=f"echo $TOKEN; {chat.held}")
+    run = person.send(chat.id, script({"calls": [command]}))
+    entry = wait_until(lambda: [e for e in person.entries(chat.id) if e["started_at"]])[0]
+    address = f"{chat.path}/calls/{entry['number']}/output/"
+    wait_until(lambda: person.get(address)["text"] == "[secret TOKEN]\nbegun\n")
+    assert teammate.ask("GET", address)[0] == 404
+    assert person.ask("GET", f"{chat.path}/calls/1/output/")[0] == 404
+    chat.release()
+    person.wait(run)
+    assert person.get(address)["text"].endswith("ended\n")
+
+
 def test_a_task_does_not_hold_the_folder_and_its_log_stays_with_its_sandbox(person, chat, project):
     chat.launch()
     other = Chat(person)
@@ -286,8 +310,9 @@ def test_a_task_does_not_hold_the_folder_and_its_log_stays_with_its_sandbox(pers
     ran_in.end()
     for log in (ran_in.folder / "logs").iterdir():
         log.unlink()
-    status, refusal = person.ask("GET", f"{chat.address()}output/")
-    assert (status, refusal["code"]) == (410, "log_gone")
+    for part in ("output", "log"):
+        status, refusal = person.ask("GET", f"{chat.address()}{part}/")
+        assert (status, refusal["code"]) == (410, "log_gone")
 
 
 def test_a_fork_waits_for_tasks_and_then_knows_them(person, chat, scripted):
@@ -317,8 +342,7 @@ def test_tasks_are_hidden_from_those_who_cannot_see_the_conversation(chat, teamm
     chat.launch()
     task = chat.address()
     for who in (teammate, outsider):
-        reads = [
-            who.ask("GET", path)[0] for path in (f"{chat.path}/tasks/", task, f"{task}output/")
-        ]
+        paths = f"{chat.path}/tasks/", task, f"{task}output/", f"{task}log/"
+        reads = [who.ask("GET", path)[0] for path in paths]
         stops = [f"{task}stop/", f"{chat.path}/stop-all/"]
         assert {*reads, *(who.ask("POST", path, {"generation": 0})[0] for path in stops)} == {404}

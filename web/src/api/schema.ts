@@ -219,6 +219,8 @@ export interface components {
             /** Background */
             background: boolean;
             task: components["schemas"]["TaskEvent"] | null;
+            /** Started At */
+            started_at: string | null;
             /**
              * Created At
              * Format: date-time

@@ -1,4 +1,4 @@
-/** A conversation's title, renamed in place, its Share button and its menu. */
+/** A conversation's title, renamed in place, its buttons and its menu. */
 
 import { Ellipsis, Pencil, RotateCw, Share, Users } from "lucide-preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
@@ -7,6 +7,7 @@ import type { Conversation } from "../conversation/conversation";
 import { PanelButton } from "../panel/PanelButton";
 import { MoveChoices, ProjectCrumb } from "../projects/ProjectChoice";
 import { TopBar } from "../sidebar/TopBar";
+import { TasksButton } from "../tasks/TasksButton";
 import { Button } from "../ui/Button";
 import { isKey } from "../ui/keys";
 import { Menu, MenuItem } from "../ui/Menu";
@@ -48,10 +49,11 @@ export function Header({ conversation }: { conversation: Conversation }) {
       >
         {head.open ? "Shared" : "Share"}
       </Button>
+      <TasksButton conversation={conversation} />
       <Menu
         label={label}
         placement="bottom-end"
-        trigger={{ class: "icon header-menu", icon: Ellipsis, "aria-label": label }}
+        trigger={{ class: "icon", icon: Ellipsis, "aria-label": label }}
       >
         <MenuItem icon={Pencil} onSelect={startRename}>
           Rename

@@ -1,8 +1,9 @@
 /** The side panel's tabs, in order. */
 
-import { Folder, type LucideIcon } from "lucide-preact";
+import { Activity, Folder, type LucideIcon } from "lucide-preact";
 import type { ComponentType } from "preact";
 import type { Conversation } from "../conversation/conversation";
+import { TasksTab } from "../tasks/TasksTab";
 import { FilesTab } from "./files/FilesTab";
 
 type Tab = {
@@ -12,4 +13,7 @@ type Tab = {
   View: ComponentType<{ conversation: Conversation }>;
 };
 
-export const TABS: Tab[] = [{ name: "files", label: "Files", icon: Folder, View: FilesTab }];
+export const TABS: Tab[] = [
+  { name: "files", label: "Files", icon: Folder, View: FilesTab },
+  { name: "tasks", label: "Tasks", icon: Activity, View: TasksTab },
+];

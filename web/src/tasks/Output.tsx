@@ -1,17 +1,19 @@
-/** The end of a task's output. It follows new lines until the reader scrolls up. */
+/** The end of a command's output. It follows new lines until the reader scrolls up. */
 
 import { Download } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { ROOT } from "../api/client";
 import type { Schemas } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
 import { Unfetched } from "./Unfetched";
 import { useFetched } from "./useFetched";
+import "./tasks.css";
 
 const NEAR_END = 24;
 
-type Props = { conversation: Conversation; path: string; live: boolean };
+type Props = { conversation: Conversation; path: string; live: boolean; downloads?: boolean };
 
-export function Output({ conversation, path, live }: Props) {
+export function Output({ conversation, path, live, downloads }: Props) {
   const fetched = useFetched<Schemas["LogTail"]>(conversation, `${path}output/`, live);
   const log = fetched.value;
   const box = useRef<HTMLPreElement>(null);
@@ -26,8 +28,8 @@ export function Output({ conversation, path, live }: Props) {
     <div>
       <dt class="task-output-head">
         <span>{log?.cut ? "End of the output" : "Output"}</span>
-        {!!log?.size && (
-          <a href={`/api/v1/${path}log/`} download target="_self">
+        {downloads && !!log?.size && (
+          <a href={`${ROOT}${path}log/`} download target="_self">
             <Download />
             {log.cut ? "Download all" : "Download"}
           </a>

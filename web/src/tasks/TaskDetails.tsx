@@ -1,14 +1,13 @@
 /** All about one task. It needs only the task's number, and so no message that is loaded. */
 
-import { Square } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Task } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
 import { ago, inFull } from "../time";
-import { Button } from "../ui/Button";
 import { stopTask, taskPath } from "./commands";
 import { Output } from "./Output";
 import { STATUSES } from "./Status";
+import { StopButton } from "./StopButton";
 import { duration, Elapsed } from "./Times";
 import { Unfetched } from "./Unfetched";
 import { useFetched } from "./useFetched";
@@ -34,7 +33,7 @@ export default function TaskDetails({ conversation, number }: Props) {
           </div>
           <Text name="Command" text={task.command} />
           {task.until && <Text name="Until its output matches" text={task.until} />}
-          <Output conversation={conversation} path={path} live={!task.ended_at} />
+          <Output conversation={conversation} path={path} live={!task.ended_at} downloads />
         </dl>
       )}
     </div>
@@ -51,8 +50,9 @@ function Standing({ task }: { task: Task }) {
         {task.reason && `. ${task.reason}`}
       </p>
       <p class="muted" title={inFull(task.started_at)}>
-        Task {task.number}, started {ago(task.started_at)} for {task.starter} ·{" "}
-        <Elapsed task={task} /> of {duration(task.timeout)} allowed
+        Task {task.number}, started {ago(task.started_at)} for {task.starter}
+        <br />
+        <Elapsed from={task.started_at} to={task.ended_at} /> of {duration(task.timeout)} allowed
       </p>
     </div>
   );
@@ -65,9 +65,9 @@ function StopTask({ conversation, task }: { conversation: Conversation; task: Ta
     setAsked(await stopTask(conversation, task.number));
   };
   return (
-    <Button small icon={Square} busy={asked || task.status === "stopping"} onClick={stop}>
+    <StopButton busy={asked || task.status === "stopping"} stop={stop}>
       Stop task
-    </Button>
+    </StopButton>
   );
 }
 

@@ -1,15 +1,14 @@
 /** A conversation's active and recent background tasks, and Stop all. */
 
-import { Square } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Page } from "../api/client";
 import type { Task } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
 import { FoldHead } from "../timeline/Fold";
-import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { stopAll } from "./commands";
 import { STATUSES, StatusIcon } from "./Status";
+import { StopButton } from "./StopButton";
 import TaskDetails from "./TaskDetails";
 import { Elapsed } from "./Times";
 import { Unfetched } from "./Unfetched";
@@ -17,19 +16,25 @@ import { useFetched } from "./useFetched";
 
 type Props = { conversation: Conversation };
 
-export default function TasksTab({ conversation }: Props) {
+export function TasksTab({ conversation }: Props) {
+  return conversation.head.value?.tasks.total ? (
+    <Tasks conversation={conversation} />
+  ) : (
+    <Empty title="No background tasks">
+      Ask the agent to run something long in the background, such as tests or a server.
+    </Empty>
+  );
+}
+
+function Tasks({ conversation }: Props) {
   const path = `conversations/${conversation.id.value}/tasks/`;
   const fetched = useFetched<Page<Task>>(conversation, path);
-  const tasks = fetched.value?.results;
-  if (tasks?.length === 0) {
-    return (
-      <Empty title="No background tasks">
-        Ask the agent to run something long in the background, such as tests or a server.
-      </Empty>
-    );
-  }
-  const active = tasks?.filter((task) => !task.ended_at) ?? [];
-  const recent = tasks?.filter((task) => task.ended_at) ?? [];
+  const newest = fetched.value?.results ?? [];
+  // A server may have been running since before the first page.
+  const unfinished = useFetched<Page<Task>>(conversation, `${path}?unfinished=true`).value;
+  const older = unfinished?.results.filter((task) => task.number < (newest.at(-1)?.number ?? 0));
+  const active = [...newest.filter((task) => !task.ended_at), ...(older ?? [])];
+  const recent = newest.filter((task) => task.ended_at);
   const row = (task: Task) => <Row key={task.number} conversation={conversation} task={task} />;
   // One flat list, so that a task keeps its place in the page when it ends.
   return (
@@ -62,7 +67,7 @@ function Row({ conversation, task }: Props & { task: Task }) {
         <StatusIcon status={task.status} />
         <code class="tool-target truncate">{task.command.slice(0, 300)}</code>
         <span class="task-when">
-          {STATUSES[task.status].label} · <Elapsed task={task} />
+          {STATUSES[task.status].label} · <Elapsed from={task.started_at} to={task.ended_at} />
         </span>
       </FoldHead>
       {open.value && <TaskDetails conversation={conversation} number={task.number} />}
@@ -81,8 +86,8 @@ function StopAll({ conversation }: Props) {
   };
   const hint = "Stops the turn and every background task";
   return (
-    <Button small icon={Square} busy={asking || asked} title={hint} onClick={stop}>
+    <StopButton busy={asking || asked} title={hint} stop={stop}>
       {asking || asked ? "Stopping" : "Stop all"}
-    </Button>
+    </StopButton>
   );
 }

@@ -1,11 +1,10 @@
-/** How long a task has run, or ran. It ticks by itself, so that nothing around it is redrawn. */
+/** How long a command has run, or ran. It ticks by itself, so that nothing around it is redrawn. */
 
-import type { Task } from "../api/types";
 import { now } from "../time";
 
-export function Elapsed({ task: { started_at, ended_at } }: { task: Task }) {
-  const end = ended_at ? Date.parse(ended_at) : now.value;
-  return <>{duration((end - Date.parse(started_at)) / 1000)}</>;
+export function Elapsed({ from, to }: { from: string; to?: string | null }) {
+  const end = to ? Date.parse(to) : now.value;
+  return <>{duration((end - Date.parse(from)) / 1000)}</>;
 }
 
 export function duration(seconds: number): string {

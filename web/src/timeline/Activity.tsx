@@ -23,15 +23,17 @@ export function Activity({ conversation }: { conversation: Conversation }) {
     );
   }
   const folder = connection.value === "live" && !conversation.stopping.value ? run?.folder : null;
+  const doing = describe(run, conversation.stopping.value);
   return (
     <div class="activity" role="status">
       <span class="pulse" data-waiting={run?.status === "waiting"} />
       {folder && !folder.held ? (
         <WaitingForFolder use={folder} />
+      ) : folder?.behind ? (
+        <OthersWaiting use={folder} doing={doing} />
       ) : (
-        <span>{describe(run, conversation.stopping.value)}</span>
+        <span>{doing}</span>
       )}
-      {folder?.held && folder.behind > 0 && <OthersWaiting use={folder} />}
       {run?.retry && connection.value === "live" && <Countdown {...run.retry} />}
     </div>
   );

@@ -2,8 +2,12 @@
 
 import { useComputed } from "@preact/signals";
 import { PanelRightOpen } from "lucide-preact";
+import type { ComponentChildren } from "preact";
 import type { Block, Entry } from "../api/types";
 import { showTool } from "../panel/tools";
+import { Output } from "../tasks/Output";
+import { TaskStart } from "../tasks/TaskRow";
+import { Elapsed } from "../tasks/Times";
 import { IconButton } from "../ui/Button";
 import { Badge, type Tone } from "../ui/Notice";
 import { Spinner } from "../ui/Spinner";
@@ -24,7 +28,8 @@ const BADGES: Partial<Record<Entry["status"], { label: string; tone?: Tone }>> =
   unknown: { label: "Outcome unknown", tone: "warning" },
 };
 
-export function Tool({ entry: { number, blocks, status }, conversation }: EntryProps) {
+export function Tool({ entry, conversation }: EntryProps) {
+  const { number, blocks, status } = entry;
   const card = useComputed(() =>
     conversation.run.value?.cards.find((each) => each.entry === number),
   ).value;
@@ -32,11 +37,25 @@ export function Tool({ entry: { number, blocks, status }, conversation }: EntryP
   if (!call) return null;
   if (card?.kind === "question") return <QuestionCard card={card} conversation={conversation} />;
   if (card) return <ApprovalCard card={card} icon={wordingOf(call).icon} />;
+  if (entry.background) return <TaskStart entry={entry} call={call} conversation={conversation} />;
   // Answers are a person's words, so like a message they show without a click.
   const answered = call.name === "ask" && status === "done" && result;
   const open = conversation.kept(`${answered ? "answers" : "fold"}/${number}`, !!answered);
+  const since = call.name === "bash" && status === "running" && entry.started_at;
+  const head = (
+    <>
+      <CallSummary call={call} status={status} />
+      {since && (
+        // Hidden from screen readers, which would read out the row's name at every tick.
+        <span class="badge tool-elapsed" aria-hidden="true">
+          <Elapsed from={since} />
+        </span>
+      )}
+    </>
+  );
+  const path = `conversations/${conversation.id.value}/calls/${number}/`;
   return (
-    <Fold head={<CallSummary call={call} status={status} />} open={open}>
+    <Fold head={head} open={open}>
       {answered ? (
         <Answered call={call} result={result} />
       ) : (
@@ -47,7 +66,9 @@ export function Tool({ entry: { number, blocks, status }, conversation }: EntryP
             label="Open in side panel"
             onClick={() => showTool(conversation, number)}
           />
-          <Details call={call} result={result} />
+          <Details call={call} result={result}>
+            {since && <Output conversation={conversation} path={path} live />}
+          </Details>
         </div>
       )}
     </Fold>
@@ -68,7 +89,9 @@ export function CallSummary({ call, status }: { call: Block; status: Entry["stat
   );
 }
 
-export function Details({ call, result }: { call: Block; result?: Block }) {
+type DetailsProps = { call: Block; result?: Block; children?: ComponentChildren };
+
+export function Details({ call, result, children }: DetailsProps) {
   const parts = argumentsOf(call);
   if (result) parts.push(["result", result.text || "No output."]);
   return (
@@ -83,6 +106,7 @@ export function Details({ call, result }: { call: Block; result?: Block }) {
           </dd>
         </div>
       ))}
+      {children}
     </dl>
   );
 }
