@@ -48,7 +48,7 @@ def when_full(now: Situation) -> Details | None:
         return None
     room = now.window - now.fixed
     cut = _start_of_tail(now.view.items, min(room * TAIL, MAX_TAIL_TOKENS), room * LAST_STEP)
-    if _tokens(now.view.items[:cut]) < now.window * LEAST_GAIN:
+    if _tokens([*_former_request(now.view), *now.view.items[:cut]]) < now.window * LEAST_GAIN:
         return None
     return _plan(now, cut)
 
@@ -59,7 +59,7 @@ def after_overflow(now: Situation) -> Details | None:
 
 
 def on_request(now: Situation, keep: str) -> Details | None:
-    plan = _plan(now, len(now.view.items), under_way=False)
+    plan = _plan(now, len(now.view.items), keep, under_way=False)
     return plan and plan | {"keep": keep}
 
 
@@ -74,19 +74,27 @@ def _next_part(now: Situation) -> Details | None:
     return _plan(now, sum(item.number < last.details["until"] for item in now.view.items))
 
 
-def _plan(now: Situation, cut: int, *, under_way: bool = True) -> Details | None:
+def _plan(now: Situation, cut: int, keep: str = "", *, under_way: bool = True) -> Details | None:
     """Plan to summarise `items[:cut]`, or as many of them as the model can read at once."""
-    items = now.view.items
-    if not cut:
+    view, items = now.view, now.view.items
+    request = _present_request(view) if under_way else None
+    if cut:
+        cuts = [n for n in _steps(items) if 0 < n <= cut]
+        part = summaries.most_that_fit(view, cuts, now.window, keep)
+        kept_from, until = items[part - 1].number + 1, items[cut - 1].number + 1
+    elif view.summary and view.pinned not in (None, request):  # Only a former request can go.
+        kept_from = until = view.summary.details["kept_from"]
+    else:
         return None
-    part = summaries.most_that_fit(now.view, [n for n in _steps(items) if 0 < n <= cut], now.window)
-    plan = Details(
-        kept_from=items[part - 1].number + 1, until=items[cut - 1].number + 1, window=now.window
-    )
-    request = _present_request(now.view)
-    if under_way and request and request.number < plan["kept_from"]:
+    plan = Details(kept_from=kept_from, until=until, window=now.window)
+    if request and request.number < kept_from:
         plan["pinned"] = request.number
     return plan
+
+
+def _former_request(view: View) -> list[Item]:
+    """Return the pinned request, if a later one has taken its place."""
+    return [view.pinned] if view.pinned and view.pinned != _present_request(view) else []
 
 
 def _present_request(view: View) -> Item | None:

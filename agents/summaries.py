@@ -47,17 +47,15 @@ GAP = "\n[… cut …]\n"
 
 
 def request_for(view: View, plan: Details) -> Request:
-    window = plan["window"]
+    window, keep = plan["window"], plan.get("keep", "")
     texts = [_written(item) for item in view.items if item.number < plan["kept_from"]]
-    room = _room(view, window, plan.get("keep", ""))
-    return _request(
-        view, _shortened("\n".join(filter(None, texts)), room), window, plan.get("keep", "")
-    )
+    text = _shortened("\n".join(filter(None, texts)), _room(view, window, keep))
+    return _request(view, text, window, keep)
 
 
-def most_that_fit(view: View, cuts: list[int], window: int) -> int:
+def most_that_fit(view: View, cuts: list[int], window: int, keep: str) -> int:
     """Return the last cut whose items the model can read at once, or else the first."""
-    room, fitting = _room(view, window, ""), cuts[0]
+    room, fitting = _room(view, window, keep), cuts[0]
     for begin, end in pairwise([0, *cuts]):
         room -= sum(estimate(_written(item)) + 1 for item in view.items[begin:end])
         if room < 0:
@@ -80,7 +78,8 @@ def _request(view: View, text: str, window: int, keep: str) -> Request:
         earlier = bounded(view.summary.text, window)
         parts.append(f"<earlier_summary>\n{earlier}\n</earlier_summary>")
     parts.append(f"<transcript>\n{text}</transcript>")
-    if keep:
+    if keep:  # More than a summary can hold would only crowd out the transcript.
+        keep = _shortened(keep, _answer_tokens(window))
         parts.append(f"The person asks you to keep this in particular: {keep}")
     parts.append(f"Write the summary now, in at most {min(MAX_WORDS, window // 16)} words.")
     return Request(INSTRUCTIONS, [Said("\n\n".join(parts))], max_tokens=_answer_tokens(window))

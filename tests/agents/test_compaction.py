@@ -152,6 +152,23 @@ def test_a_message_too_large_for_the_real_window_fails_once_and_blocks_nothing(p
     assert person.talk(conversation, "Something short")["status"] == "completed"
 
 
+@pytest.mark.parametrize("texts", [["Something short"], ["/compact", "Something short"]])
+def test_a_request_too_large_to_keep_beside_its_summary_blocks_nothing(person, scripted, texts):
+    Model.objects.update(window=6000)
+    scripted.window = 6000
+    room = 6000 - person.talk(person.start(), "Hello")["usage"]["input"]
+    conversation = person.start()
+    scripted.side_text = prose(700, "THE SUMMARY")
+    steps = script({"words": 500, "calls": [call("reread", contains="absent")]})
+    run = person.talk(conversation, f"{prose(room - 500, 'the-request')} {steps}")
+    assert run["error"]["code"] == "context_overflow"
+    assert Entry.objects.filter(status="done", details__pinned=1).exists()
+    scripted.side_text = "THE NEXT SUMMARY"
+    assert [person.talk(conversation, text)["error"] for text in texts] == [None] * len(texts)
+    assert "the-request" not in last_sent(scripted)
+    assert "the-request" in summary_requests(scripted)[-1]
+
+
 @pytest.mark.parametrize("known", [True, False])
 def test_instructions_that_fill_the_window_give_one_error(person, scripted, known):
     scripted.window = 800
@@ -187,6 +204,15 @@ def test_compact_keeps_what_was_asked_and_does_not_start_the_agent(person, scrip
     person.talk(conversation, "Go on")
     assert not re.search("The old words|/compact", last_sent(scripted))
     assert not person.state(conversation)["memory"]["summarised"]
+
+
+@pytest.mark.parametrize("tokens", [3000, 15_000])
+def test_a_long_list_of_what_to_keep_cuts_nothing_from_the_transcript(person, scripted, tokens):
+    conversation = person.start()
+    fill(person, conversation, 3)
+    assert person.talk(conversation, f"/compact {prose(tokens, 'keep')}")["error"] is None
+    parts = "".join(each.split("</transcript>")[0] for each in summary_requests(scripted))
+    assert (re.findall(r"turn-(\d)", parts), "… cut …" in parts) == (["0", "1", "2"], False)
 
 
 def test_a_summary_cut_by_a_crash_is_made_again(person, scripted, worker):
