@@ -17,7 +17,7 @@ from workspaces.models import User
 
 @contextmanager
 def own_row(
-    conversation: Conversation, message_id: UUID, user: User, *, or_admin: bool = False
+    conversation: Conversation, message_id: UUID, user: User, *, deleting: bool = False
 ) -> Iterator[tuple[Change, Message]]:
     """Change a row of the person's own, if it is still waiting."""
     with changing(conversation.pk) as change:
@@ -28,7 +28,7 @@ def own_row(
                 raise RefusalError("already_sent", sentence, status=409)
             raise RefusalError(NOT_FOUND.code, "That message is not in Up next.", status=404)
         if message.author_id != user.pk and not (
-            or_admin and manages(user, conversation.workspace)
+            deleting and _deletes_any(user, change.conversation)
         ):
             raise RefusalError("not_yours", "Only its author can change a message.", status=403)
         yield change, message
@@ -55,7 +55,7 @@ def move_row(*, conversation: Conversation, message_id: UUID, user: User, positi
 
 
 def delete_row(*, conversation: Conversation, message_id: UUID, user: User) -> None:
-    with own_row(conversation, message_id, user, or_admin=True) as (change, message):
+    with own_row(conversation, message_id, user, deleting=True) as (change, message):
         queue.remove(change, message)
 
 
@@ -73,3 +73,10 @@ def send_row_now(*, conversation: Conversation, message_id: UUID, user: User) ->
         queue.place(change, message, 0)
         change.edit(paused="")
         start_next(change)
+
+
+def _deletes_any(user: User, conversation: Conversation) -> bool:
+    """Once it is private, others' rows are out of their authors' and the admins' reach."""
+    if conversation.open:
+        return manages(user, conversation.workspace)
+    return user.pk == conversation.creator_id

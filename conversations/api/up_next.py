@@ -45,7 +45,7 @@ class UpNextViewSet(viewsets.ViewSet):
 
     @extend_schema(responses={200: State})
     def destroy(self, request: Request, **_: UUID) -> Response:
-        """Delete your row or cancel your guidance. A workspace admin can delete anybody's."""
+        """Delete your row or guidance; anybody's as a workspace admin, or once it is private."""
         return self._do(up_next.delete_row)
 
     @extend_schema(request=MoveSerializer, responses=State)

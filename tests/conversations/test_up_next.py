@@ -55,6 +55,16 @@ def test_only_its_author_changes_a_row_and_an_admin_may_delete_it(person, teamma
     assert teammate.queue(busy) == ["Owner's"]
 
 
+def test_a_creator_deletes_the_rows_of_those_they_have_shut_out(person, teammate, scripted):
+    conversation = teammate.start(open=True)
+    teammate.send(conversation, script({"words": 4, "gate": "reply"}))
+    person.send(conversation, "Left behind")
+    row = teammate.row(conversation, "Left behind")
+    teammate.do("PATCH", f"conversations/{conversation}/", {"open": False})
+    assert teammate.ask("PATCH", row, {"text": "x"})[0] == 403
+    assert teammate.do("DELETE", row)["queue"] == []
+
+
 @pytest.mark.parametrize("from_a_row", [False, True])
 def test_a_steer_reaches_the_turn_after_its_tool_results(person, scripted, from_a_row):
     conversation = person.start(permissions="auto")

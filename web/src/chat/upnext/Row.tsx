@@ -95,7 +95,7 @@ function Actions({ conversation, row, place, mine }: Props & { mine: boolean }) 
           {paused ? "Send now" : "Steer now"}
         </Button>
       )}
-      {(mine || workspace.value?.can_manage) && (
+      {(mine || workspace.value?.can_manage || !conversation.head.value?.open) && (
         <IconButton
           small
           icon={waits ? Trash2 : X}
