@@ -12,6 +12,7 @@ from conversations.background.copies import copy_tasks
 from conversations.changes import Change, changing, creating
 from conversations.messages import Draft, accept
 from conversations.models import Conversation
+from conversations.placing import check_place
 from conversations.shapes import State
 from conversations.statuses import EntryKind, EntryStatus
 from conversations.up_next import own_row
@@ -62,6 +63,7 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
         length=length,
     )
     with creating(fork) as change:
+        check_place(fork)
         with connection.cursor() as cursor:
             cursor.execute(COPY_ENTRIES, [fork.pk, source.pk, length])
         copy_tasks(change, source)

@@ -1,11 +1,14 @@
 """Editing the last message, forks and side conversations."""
 
 import pytest
+from django.http import Http404
 
 from conversations.models import Conversation, Entry
+from cubeplex.forks import fork_conversation
 from sandboxes.instances import Instance
 from tests.scripted import call, script
 from tests.services import wait_until
+from workspaces.models import Project
 
 pytestmark = pytest.mark.usefixtures("worker")
 
@@ -65,6 +68,16 @@ def test_a_fork_has_the_history_up_to_a_turn_and_is_independent(person, teammate
     assert "Not copied" not in str(scripted.turn_requests[-1].body)
     assert bash(person, source, "cat file") == "one"
     assert person.ask("POST", f"conversations/{source}/fork/", {"entry": 1})[0] == 400
+
+
+def test_a_fork_cannot_enter_a_project_that_has_just_become_personal(person, teammate):
+    project = Project.objects.create(workspace=person.workspace, creator=person.user, open=True)
+    source = Conversation.objects.get(pk=person.start(project=str(project.pk), open=True))
+    person.do("PATCH", f"conversations/{source.pk}/", {"open": False})
+    person.do("PATCH", f"projects/{project.pk}/", {"open": False})
+    with pytest.raises(Http404):
+        fork_conversation(source=source, user=teammate.user)
+    assert Conversation.objects.count() == 1
 
 
 def test_a_copy_that_its_host_did_not_finish_is_finished_on_first_use(person):

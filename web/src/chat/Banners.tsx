@@ -68,9 +68,12 @@ function Failure({
           Provider settings
         </a>
       )}
-      <Button small icon={RotateCw} busy={busy} onClick={retry}>
-        Try again
-      </Button>
+      {/* A turn that was copied into a fork has no run to try again. */}
+      {run && (
+        <Button small icon={RotateCw} busy={busy} onClick={retry}>
+          Try again
+        </Button>
+      )}
     </>
   );
   return (
