@@ -111,6 +111,9 @@ def _check_text(draft: Draft, model: Model) -> None:
     if draft.files and (command := command_in(text)):
         sentence = f"/{command} takes no files. Remove them, or send them in a message."
         raise RefusalError("command_with_files", sentence)
+    if text.strip() == "/stop":
+        sentence = "/stop is not a message. Stop a turn with its button, or POST runs/ID/stop/."
+        raise RefusalError("not_a_message", sentence)
     if not text.strip() and not draft.files:
         raise RefusalError("empty_message", "The message is empty. Type something to send.")
     if len(text) > MAX_CHARACTERS:

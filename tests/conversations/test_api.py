@@ -51,6 +51,7 @@ def test_nobody_but_its_creator_can_reach_a_conversation(person, teammate, outsi
     ("body", "code", "cause"),
     [
         ({"text": " \n"}, "empty_message", "empty"),
+        ({"text": "/stop"}, "not_a_message", "runs/ID/stop/"),
         ({"text": "x" * (MAX_CHARACTERS + 1)}, "message_too_long", "500,000"),
         ({"text": "长" * 300_000}, "message_too_long", "200,000 tokens"),
         ({}, "invalid", "text: This field is required."),
@@ -61,7 +62,7 @@ def test_nobody_but_its_creator_can_reach_a_conversation(person, teammate, outsi
         (b"\xff\xfe", "parse_error", "JSON"),
         (b"[" * 100_000, "parse_error", "nested"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_bad_message_is_refused_with_its_cause(person, model, body, code, cause):
     conversation = person.start()
