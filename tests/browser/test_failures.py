@@ -22,6 +22,7 @@ def test_a_wrong_key_leads_an_admin_to_the_provider_and_try_again_reruns(tab, sc
     tab.button("Try again").click()
     expect(tab.replies).to_have_text(["It works now."])
     expect(banner).to_be_hidden()
+    expect(tab.composer).to_be_focused()
     expect(tab.messages).to_have_count(1)
 
 

@@ -23,6 +23,17 @@ def test_a_fork_has_the_history_up_to_its_turn(new_tab):
     assert tab.page.evaluate("navigator.clipboard.readText()") == "Two."
 
 
+def test_a_copied_failure_is_marked_but_cannot_be_tried_again(tab):
+    tab.ask(script({"fail": "quota"}))
+    expect(tab.button("Try again")).to_be_visible()
+
+    tab.button(FORK).click()
+
+    expect(tab.page.get_by_role("heading", level=1)).to_contain_text("(fork)")
+    expect(tab.button("Failed")).to_be_visible()
+    expect(tab.button("Try again")).to_have_count(0)
+
+
 @pytest.mark.parametrize("choice", ["Wait", "Stop it"])
 def test_a_fork_asks_about_a_running_command_and_then_goes_on_by_itself(tab, choice):
     tab.pick("Permissions:", "Auto")

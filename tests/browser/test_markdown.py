@@ -41,6 +41,7 @@ def test_tables_code_maths_and_diagrams_are_drawn(new_tab):
     expect(tab.replies.locator(".katex")).to_have_count(2)
     expect(tab.replies.locator(".diagram svg")).to_contain_text("Finish")
     expect(tab.replies.locator(".code").last).to_contain_text("not a diagram")
+    expect(tab.replies.locator(".code").last).to_contain_text("could not be drawn")
     tab.button("Copy code").first.click()
     assert tab.page.evaluate("navigator.clipboard.readText()") == 'print("<b>")'
 

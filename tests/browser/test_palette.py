@@ -12,6 +12,8 @@ def test_names_rank_before_keywords_and_other_text_is_a_message(new_tab):
     options = tab.page.get_by_role("option")
     tab.send("/stop")
     expect(tab.page.get_by_role("alert")).to_contain_text("only during a turn")
+    tab.composer.fill("")
+    expect(tab.page.get_by_role("alert")).to_be_hidden()
     tab.ask("/ help")
     tab.composer.fill("$re")
     expect(options).to_have_text([re.compile(name) for name in ("/rename", "/effort", "/clear")])

@@ -23,7 +23,7 @@ def test_two_members_see_the_same_list_and_it_drains_with_no_tab_open(tab, new_t
     tab.queue("Apples")
     other.queue("Pears", "Plums", "Figs")
     expect(tab.row("Pears")).to_contain_text(other.api("GET", "me/")["name"])
-    expect(other.row("Apples").get_by_role("button")).to_have_count(0)
+    expect(other.row("Apples").get_by_role("button")).to_have_text(["Apples"])
     expect(other.button("Steer now")).to_have_count(0)
 
     other.pick_in_row("Plums", "Move to top")
@@ -56,6 +56,21 @@ def test_rows_move_by_keyboard_and_by_drag_on_a_phone(new_tab):
     expect_accessible(tab.page)
 
 
+def test_a_long_row_is_read_and_the_turn_stopped_by_keyboard_on_a_phone(new_tab):
+    long = "word " * 100 + "end"
+    tab = new_tab(**SCREENS["dark phone"]).open()
+    tab.start_turn()
+    tab.queue(long)
+    tab.row("word").get_by_role("button", name="word").press("Enter")
+    expect(tab.page.get_by_role("dialog")).to_contain_text(long)
+    expect_accessible(tab.page)
+    tab.page.keyboard.press("Escape")
+
+    tab.button("Stop").press("Enter")
+    expect(tab.up_next).to_contain_text("Paused")
+    expect(tab.composer).to_be_focused()
+
+
 def test_an_edit_has_the_whole_text_and_loses_neither_itself_nor_the_draft(tab, scripted):
     long = "word " * 1000 + "end"
     tab.start_turn()
@@ -68,6 +83,8 @@ def test_an_edit_has_the_whole_text_and_loses_neither_itself_nor_the_draft(tab, 
 
     tab.pick_in_row("word", "Edit")
     expect(tab.composer).to_have_value(long)
+    tab.send("/stop")
+    expect(tab.page.get_by_role("alert")).to_contain_text("Not saved.")
     tab.send("Shorter")
     expect(tab.queued).to_have_text(["Shorter"])
     expect(tab.composer).to_have_value("My draft")

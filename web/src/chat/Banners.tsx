@@ -10,17 +10,18 @@ import type { Conversation } from "../conversation/conversation";
 import { me, models, sandboxProblem } from "../session";
 import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
+import { keepFocus } from "./Composer";
 
 const PROVIDER_FAULTS = ["provider_key", "provider_quota", "provider_address"];
 
 export function Banners({ conversation }: { conversation: Conversation }) {
-  const { entries, id, outbox, refusal, run } = conversation;
+  const { edit, entries, id, outbox, refusal, run } = conversation;
   const failure = useComputed(() => {
     const last = entries.list.value.findLast((each) => each.peek().kind !== "task")?.value;
     const idle = !run.value && !outbox.messages.value.length;
-    return idle && last?.kind === "outcome" && last.status === "failed" && !last.superseded
-      ? last
-      : null;
+    const failed = last?.kind === "outcome" && last.status === "failed" && !last.superseded;
+    // A failure that a fork has copied belongs to no run there, and cannot be tried again.
+    return idle && failed && last.run ? last : null;
   }).value;
   return (
     <>
@@ -39,7 +40,11 @@ export function Banners({ conversation }: { conversation: Conversation }) {
         </Notice>
       )}
       {failure && <Failure key={failure.number} conversation={conversation} outcome={failure} />}
-      {refusal.value && <Notice tone="error">Not sent. {refusal.value}</Notice>}
+      {refusal.value && (
+        <Notice tone="error">
+          {edit.value ? "Not saved." : "Not sent."} {refusal.value}
+        </Notice>
+      )}
     </>
   );
 }
@@ -56,6 +61,7 @@ function Failure({
   const isAdmin = me.value?.site_admin;
   const retry = async () => {
     setBusy(true);
+    keepFocus();
     if (!(run && (await tryAgain(conversation, run)))) setBusy(false);
   };
   const actions = (

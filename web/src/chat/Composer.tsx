@@ -34,6 +34,11 @@ export function focusComposer(): void {
   document.getElementById("composer")?.focus();
 }
 
+/** For a button that is about to go. On a phone, focus would bring up the keyboard. */
+export function keepFocus(): void {
+  if (!isTouch()) focusComposer();
+}
+
 export function Composer({ conversation }: Props) {
   const editing = useComputed(() => !!conversation.edit.value).value;
   const command = useComputed(() => conversation.run.value?.command).value;
@@ -66,7 +71,7 @@ export function Composer({ conversation }: Props) {
 }
 
 function Text({ conversation }: Props) {
-  const { draft, edit } = conversation;
+  const { draft, edit, refusal } = conversation;
   const palette = usePalette(conversation);
   const text = edit.value?.text ?? draft.value;
   const onKeyDown = (event: KeyboardEvent) => {
@@ -89,6 +94,7 @@ function Text({ conversation }: Props) {
         onInput={({ currentTarget: { value } }) => {
           if (edit.value) edit.value = { ...edit.value, text: value, changed: true };
           else draft.value = value;
+          if (!value) refusal.value = ""; // What was refused has gone.
         }}
         onKeyDown={onKeyDown}
         {...palette.fieldProps}
@@ -156,7 +162,10 @@ function Action({ conversation }: Props) {
         variant="secondary"
         icon={Square}
         label="Stop"
-        onClick={() => stop(conversation)}
+        onClick={() => {
+          keepFocus();
+          void stop(conversation);
+        }}
       />
     );
   }

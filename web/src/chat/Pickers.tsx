@@ -5,6 +5,7 @@ import type { Effort, Model } from "../api/types";
 import { setPermissions } from "../conversation/commands";
 import type { Choices, Conversation } from "../conversation/conversation";
 import { workspace } from "../conversation/open";
+import { tokens } from "../models/format";
 import { models } from "../session";
 import { Menu, MenuGroup, MenuItem } from "../ui/Menu";
 import { PERMISSION_MODES } from "./permissions";
@@ -19,7 +20,6 @@ const EFFORTS: Option<Effort>[] = [
   { value: "high", label: "High" },
   { value: "max", label: "Max", hint: "Slowest, for the hardest problems" },
 ];
-const compact = new Intl.NumberFormat("en", { notation: "compact" });
 
 function choose({ choices }: Conversation, choice: Choices): void {
   choices.value = { ...choices.value, ...choice };
@@ -55,7 +55,7 @@ export function ModelPicker({ conversation }: Props) {
   const options = models.value.map((model) => ({
     value: model.name,
     label: model.label,
-    hint: `${compact.format(model.window)} tokens of memory`,
+    hint: `${tokens(model.window)} of memory`,
   }));
   const current = options.find(({ value }) => value === selectedModel(conversation)?.name);
   return (

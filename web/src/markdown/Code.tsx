@@ -14,10 +14,12 @@ export function Code({
   source,
   language,
   growing,
+  note,
 }: {
   source: string;
   language: string;
   growing: boolean;
+  note?: string;
 }) {
   const wanted = language && source.length < (growing ? LONGEST_GROWING : LONGEST);
   const hljs = wanted ? highlighter.value : undefined;
@@ -29,6 +31,7 @@ export function Code({
     <div class="code">
       <div class="code-head">
         {language || "text"}
+        {note && ` · ${note}`}
         <CopyButton text={source} label="Copy code" />
       </div>
       <pre tabIndex={0}>

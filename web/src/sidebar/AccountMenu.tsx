@@ -6,6 +6,7 @@ import {
   CornerDownLeft,
   Gauge,
   Globe,
+  KeyRound,
   LogOut,
   Monitor,
   Moon,
@@ -96,6 +97,9 @@ export function AccountMenu() {
       </MenuGroup>
       <PermissionCap />
       <MenuGroup>
+        <MenuItem icon={KeyRound} href="/accounts/password/change/">
+          Change password
+        </MenuItem>
         <MenuItem icon={LogOut} onSelect={signOut}>
           Sign out
         </MenuItem>

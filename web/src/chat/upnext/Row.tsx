@@ -18,9 +18,9 @@ import { me } from "../../session";
 import { Button, IconButton } from "../../ui/Button";
 import { Menu, MenuItem } from "../../ui/Menu";
 import { Badge } from "../../ui/Notice";
-import { focusComposer } from "../Composer";
+import { Popover } from "../../ui/Popover";
+import { focusComposer, keepFocus } from "../Composer";
 import { startEdit } from "../editing";
-import { isTouch } from "../submit";
 import { deleteRow, moveRow, openAside, sendRow, steerRow } from "./actions";
 import { Grip, type Place } from "./Grip";
 
@@ -35,7 +35,6 @@ export function Row({ conversation, row, place }: Props) {
   const movable = mine && row.status === "waiting" && place.bottom > place.top;
   const status = editing ? "Editing" : STATUSES[row.status];
   const names = row.files.map(({ name }) => name).join(", ");
-  const text = row.text.slice(0, PREVIEW_CHARACTERS) || names;
 
   // An element that moves in the document loses the focus.
   const item = useRef<HTMLLIElement>(null);
@@ -64,9 +63,7 @@ export function Row({ conversation, row, place }: Props) {
           <CornerDownRight />
         </span>
       )}
-      <span class="up-next-text truncate" title={text} data-command={!!row.command}>
-        {text}
-      </span>
+      <Text row={row} names={names} />
       {names && (
         <span class="up-next-files" role="img" aria-label={`With ${names}`} title={names}>
           <Paperclip />
@@ -80,12 +77,34 @@ export function Row({ conversation, row, place }: Props) {
   );
 }
 
+/** One line, which opens to the rest: neither a finger nor a keyboard can hover. */
+function Text({ row, names }: { row: Queued; names: string }) {
+  const line = (
+    <span class="up-next-text truncate" data-command={!!row.command}>
+      {row.text.slice(0, PREVIEW_CHARACTERS) || names}
+    </span>
+  );
+  const trigger = { small: true, class: "up-next-opener", children: line };
+  return (
+    <Popover label="Waiting message" placement="top-start" trigger={trigger}>
+      <div class="up-next-whole" tabIndex={0}>
+        <p class="muted">{row.author.name}</p>
+        <p dir="auto">
+          {row.text}
+          {row.shortened && "…"}
+        </p>
+        {names && <p class="muted">With {names}</p>}
+      </div>
+    </Popover>
+  );
+}
+
 function Actions({ conversation, row, place, mine }: Props & { mine: boolean }) {
   const waits = row.status === "waiting";
   const paused = !!conversation.head.value?.held && !conversation.run.value;
   // Each of these takes its own button away, so the focus needs somewhere to go.
   const doing = (action: (conversation: Conversation, row: Queued) => void) => () => {
-    if (!isTouch()) focusComposer();
+    keepFocus();
     action(conversation, row);
   };
   return (
