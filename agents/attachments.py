@@ -1,24 +1,23 @@
 """Tells the model about a message's files, and copies them into the sandbox."""
 
-import asyncio
+from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from django.core.files.storage import default_storage
 
-from conversations.attachments import needs_consent
+from conversations.attachments import is_recoded, needs_consent
 from conversations.details import Attached
 from conversations.leases import Lease, holding
 from conversations.models import Attachment
 from core.database import database
 from providers.exchange import Enclosure
 from sandboxes.client import Sandbox, SandboxUnavailableError
-from sandboxes.streams import FileRefusalError
+from sandboxes.streams import CutOffError, FileRefusalError
 
 WITHHELD = "Not in the sandbox, which others can see: its sender did not agree to a copy."
 RECODED = "That copy is UTF-8, whatever it declares; the original bytes are beside it as .original."
-CHUNK_BYTES = 256 * 1024
 
 
 class Copy(NamedTuple):
@@ -43,10 +42,10 @@ async def place(lease: Lease, sandbox: Sandbox) -> str:
         try:
             # It ignores itself too, so that neither Git nor a turn's diff sees the folder.
             await _create(sandbox, str(PurePosixPath(copy.path).with_name(".gitignore")), [b"*\n"])
-            await _create(sandbox, copy.path, await asyncio.to_thread(_stored, copy.key))
+            await _create(sandbox, copy.path, _stored(copy.key))
         except FileRefusalError as refusal:
             problems.append(f"{copy.path} could not be copied in: {refusal.message}")
-        except SandboxUnavailableError as refusal:
+        except (SandboxUnavailableError, CutOffError) as refusal:
             return refusal.message  # They stay due.
         except FileNotFoundError:
             problems.append(f"{copy.path} could not be copied in: it is no longer stored.")
@@ -62,7 +61,7 @@ def _copies(lease: Lease) -> list[Copy]:
     copies = []
     for each in due:
         file = Attachment.objects.defer("parts").get(pk=each["id"])
-        if file.converted and file.kind != Attachment.Kind.IMAGE:
+        if is_recoded(file):
             copies.append(Copy(file.converted, each["path"]))
             copies.append(Copy(file.original, f"{each['path']}.original"))
         else:
@@ -70,12 +69,12 @@ def _copies(lease: Lease) -> list[Copy]:
     return copies
 
 
-def _stored(key: str) -> list[bytes]:
+def _stored(key: str) -> Iterator[bytes]:
     with default_storage.open(key) as file:
-        return list(file.chunks(CHUNK_BYTES))
+        yield from file.chunks()
 
 
-async def _create(sandbox: Sandbox, path: str, chunks: list[bytes]) -> None:
+async def _create(sandbox: Sandbox, path: str, chunks: Iterable[bytes]) -> None:
     try:
         await sandbox.upload(path, chunks, taken="refuse")
     except FileRefusalError as refusal:

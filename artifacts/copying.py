@@ -12,7 +12,6 @@ from django.core.files import File
 from django.core.files.storage import default_storage
 
 from artifacts.models import VersionFile
-from core.text import storable
 from sandboxes.client import Sandbox
 from sandboxes.supervisor.protocol import FileInfo, RefusedError
 
@@ -38,7 +37,9 @@ async def copy_out(
     for source in sources:
         path = PurePosixPath(source["path"])
         file = await _copy(sandbox, source["path"], f"artifacts/{conversation}", keys, room)
-        file.path = storable(path.name if source is root else str(path.relative_to(root["path"])))
+        name = path.name if source is root else str(path.relative_to(root["path"]))
+        # Bytes that are not UTF-8 are spelt out, so that two such names stay two.
+        file.path = name.encode(errors="surrogateescape").decode(errors="backslashreplace")
         room -= file.size
         files.append(file)
     return files

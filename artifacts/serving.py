@@ -15,17 +15,17 @@ from urllib.parse import quote
 from asgiref.sync import async_to_sync
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from rest_framework.negotiation import DefaultContentNegotiation
 from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 
-from core.api import NOT_FOUND
+from artifacts.names import showable
 from core.handover import Body, streamed
-from core.text import storable
 from sandboxes.client import Sandbox
 
 CHUNK_BYTES = 256 * 1024
+BYTES = {(200, "*/*"): bytes}  # Such a response, for the schema.
 TYPES = mimetypes.MimeTypes().types_map[True] | {  # Not the machine's own list, which varies.
     ".webp": "image/webp",
     ".m4a": "audio/mp4",
@@ -63,7 +63,7 @@ def serve_stored(
     try:
         file = default_storage.open(key)
     except FileNotFoundError:
-        raise NOT_FOUND from None
+        raise Http404 from None
     size, part = file.size, _part_asked(request)
     body = Body(_read(file, range(size)[part or slice(None)]), file.close)
     return _sized(request, body, size, part, _headers(name, inline, assets))
@@ -88,7 +88,7 @@ def serve_stream(
 
 def disposition(name: str, *, inline: bool) -> str:
     """Return a Content-Disposition that keeps any name, bar what a file's name cannot hold."""
-    name = re.sub(r"[\x00-\x1f\x7f/\\\u202a-\u202e\u2066-\u2069]", "_", storable(name)) or "file"
+    name = re.sub(r"[/\\]", "_", showable(name)) or "file"
     plain = re.sub(r'[^ -~]|["%]', "_", unicodedata.normalize("NFC", name))
     kind = "inline" if inline else "attachment"
     return f"{kind}; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"

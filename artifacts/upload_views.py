@@ -3,9 +3,7 @@
 from pathlib import PurePosixPath
 from uuid import UUID
 
-from django.conf import settings
 from django.http import Http404, HttpResponseBase
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
@@ -16,15 +14,13 @@ from rest_framework.response import Response
 from rest_framework.routers import SimpleRouter
 
 from artifacts import uploads
-from artifacts.serving import AnyAccept, serve_stored
+from artifacts.serving import BYTES, AnyAccept, serve_stored
 from conversations.attachments import described
 from conversations.details import File
 from conversations.models import Attachment
 from core.api import parse
 from workspaces.access import person, workspaces_of
 from workspaces.idempotency import HEADER, idempotent
-
-BYTES = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 
 class AttachmentSerializer(serializers.Serializer[None]):
@@ -42,9 +38,7 @@ class AttachmentViewSet(viewsets.ViewSet):
         """Upload a file, to name in a message's `files` within 30 days."""
         user, fields = person(request), parse(AttachmentSerializer, request.data)
         workspace = get_object_or_404(workspaces_of(user), pk=fields["workspace"])
-        if (sent := fields["file"]).size > settings.MAX_ATTACHMENT_BYTES:
-            raise uploads.TOO_LARGE
-        file = uploads.take_in(workspace=workspace, uploader=user, name=sent.name, data=sent.read())
+        file = uploads.take_in(workspace=workspace, uploader=user, sent=fields["file"])
         try:
             return self._keep(request, file)
         finally:

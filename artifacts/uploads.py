@@ -1,21 +1,20 @@
 """Takes in a file for a message, and forgets those that were never sent."""
 
-import re
 from datetime import timedelta
 from uuid import uuid4
 
 from django.conf import settings
-from django.core.files.base import ContentFile
+from django.core.files.base import ContentFile, File
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from artifacts import readers
+from artifacts.names import showable
 from conversations.models import Attachment
 from conversations.visibility import visible_to
 from core.errors import RefusalError
-from core.text import storable
 from workspaces.models import User, Workspace
 
 UNSENT_LIFETIME = timedelta(days=30)
@@ -27,9 +26,12 @@ TOO_LARGE = RefusalError(
 )
 
 
-def take_in(*, workspace: Workspace, uploader: User, name: str, data: bytes) -> Attachment:
+def take_in(*, workspace: Workspace, uploader: User, sent: "File[bytes]") -> Attachment:
     """Read and store a file, and return its unsaved row. It is too slow for a transaction."""
-    name = re.sub(r"[\x00-\x1f\u202a-\u202e\u2066-\u2069]", "_", storable(name))
+    if sent.size > settings.MAX_ATTACHMENT_BYTES:
+        # A new one: an exception that is raised again keeps the frames of every raise.
+        raise RefusalError(TOO_LARGE.code, TOO_LARGE.message, status=TOO_LARGE.status)
+    name, data = showable(sent.name or ""), sent.read()
     reading, pk = readers.read(data, name), uuid4()
 
     def store(part: str, content: bytes) -> str:

@@ -21,7 +21,7 @@ from artifacts.archives import zipped
 from artifacts.kinds import HOME_PAGE
 from artifacts.models import Version
 from artifacts.previews import Preview, preview_of
-from artifacts.serving import AnyAccept, serve_stored, serve_stream
+from artifacts.serving import BYTES, AnyAccept, serve_stored, serve_stream
 from conversations.api.conversations import conversation_or_404
 from conversations.details import ArtifactKind, Presented
 from conversations.visibility import visible_to
@@ -106,7 +106,7 @@ class PreviewView(APIView):
 class DownloadView(APIView):
     content_negotiation_class = AnyAccept
 
-    @extend_schema(parameters=[VersionSerializer], responses={(200, "*/*"): bytes})
+    @extend_schema(parameters=[VersionSerializer], responses=BYTES)
     def get(self, request: Request, pk: UUID, number: int) -> HttpResponseBase:
         """A version's file, or its folder as a zip."""
         version = _version_or_404(request, pk, number)

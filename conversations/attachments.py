@@ -36,7 +36,7 @@ def attach(
             media=shown.get(file.pk),
             path=_path(file) if copied else "",
             agreed=agreed,
-            recoded=file.kind != Attachment.Kind.IMAGE and bool(file.converted),
+            recoded=is_recoded(file),
         )
         for file, text in zip(files, texts, strict=True)
     ]
@@ -45,6 +45,11 @@ def attach(
 def needs_consent(conversation: Conversation) -> bool:
     """Say whether people who cannot read the conversation can see its sandbox."""
     return bool(conversation.project and conversation.project.open and not conversation.open)
+
+
+def is_recoded(file: Attachment) -> bool:
+    """Say whether it is text that the sandbox gets as UTF-8, beside its original."""
+    return file.kind != Attachment.Kind.IMAGE and bool(file.converted)
 
 
 def ids_of(files: Sequence[Attached]) -> list[UUID]:

@@ -180,6 +180,10 @@ class Sandbox:
     async def drop_parts(self, upload: UUID) -> None:
         await self._ask("drop_parts", upload=upload.hex)
 
+    async def ask_recorder(self, action: str, **fields: Any) -> Any:
+        """`sandboxes.snapshots` has the actions."""
+        return await self._ask("recorder", WAKE_SECONDS, action=action, **fields)
+
     def redact(self, text: str) -> str:
         """Keep the values of secret variables out of what is stored and shown to a model."""
         for name, value in sorted(self.variables.items(), key=lambda pair: -len(pair[1])):

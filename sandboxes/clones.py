@@ -7,21 +7,21 @@ import asyncio
 import re
 import shutil
 import socket
-import subprocess
 import time
 from contextlib import closing, suppress
 from pathlib import Path
 from uuid import uuid4
 
 from core import hosts
-from sandboxes import bubblewrap, disk, limits
+from core.errors import RefusalError
+from core.repositories import repository_host
+from sandboxes import disk, limits, programs
 from sandboxes.client import CLONE_SECONDS
-from sandboxes.instances import SUPERVISOR, Instance
+from sandboxes.instances import Instance
 from sandboxes.network.proxy import Proxy
 from sandboxes.network.rules import Rulebook, Rules
 from sandboxes.supervisor.protocol import WORKSPACE, Message, RefusedError, decode, encode
 
-CLONER = SUPERVISOR.with_name("cloner.py")
 CHECK_SECONDS = 1
 NOT_EMPTY = "The folder already has files in it, so nothing was cloned."
 DENIED = r"Authentication failed|could not read (Username|Password)|returned error: 40[13]"
@@ -50,7 +50,10 @@ class Clones:
         return await asyncio.shield(task)
 
     async def _clone(self, instance: Instance, toolbox: Path, url: str, token: str) -> None:
-        own_host = _checked(url, token).host
+        try:
+            own_host = repository_host(url, token).host
+        except RefusalError as refusal:
+            raise RefusedError(refusal.message) from None
         if instance.is_linked:
             raise RefusedError("Nothing can be cloned into a linked folder.")
         origin, draft = instance.folder / "cloned-from", instance.folder / f"clone-{uuid4()}"
@@ -76,22 +79,17 @@ class Clones:
             await _discard_drafts(instance)
 
 
-def _checked(url: str, token: str) -> hosts.Destination:
-    if not token.isprintable():
-        raise RefusedError("The token has a character that no token has. Copy it again.")
-    if re.match(r"\w+://[^/]*@", url):
-        raise RefusedError("Take the name and password out of the address, and give a token.")
-    with suppress(ValueError):
-        if re.fullmatch(r"https?://[^\s\0=/]+(/[^\s\0]*)?", url):
-            return hosts.destination(url)
-    raise RefusedError("Give the repository's http:// or https:// address.")
-
-
 async def _run(toolbox: Path, draft: Path, proxy: Proxy, url: str, token: str) -> Message:
     ours, theirs = socket.socketpair()
     with ours:
         with theirs:
-            cloner = _start(toolbox, draft, theirs)
+            cloner = programs.start(
+                "cloner.py",
+                theirs.fileno(),
+                toolbox=toolbox,
+                writable={WORKSPACE: draft},
+                descriptors=[theirs.fileno()],
+            )
         try:
             _, descriptors, _, _ = await asyncio.to_thread(socket.recv_fds, ours, 1, 1)
             if not descriptors:
@@ -122,19 +120,6 @@ async def _within_limits(cloner: asyncio.StreamReader, draft: Path) -> bytes:
         if line is not None:
             return line
     raise RefusedError(f"The clone is too slow: it took over {CLONE_SECONDS // 60} minutes.")
-
-
-def _start(toolbox: Path, draft: Path, host: socket.socket) -> subprocess.Popen[bytes]:
-    python = [f"{toolbox}/bin/python", "-BSP", "-X", "utf8", "-m", "sandboxes.cloner"]
-    code = {f"/opt/cubeplex/sandboxes/{path.name}": path for path in (SUPERVISOR, CLONER)}
-    return bubblewrap.start(
-        [*python, str(host.fileno())],
-        options=["--setenv", "PYTHONPATH", "/opt/cubeplex"],
-        readable={str(toolbox): toolbox, **code},
-        writable={WORKSPACE: draft},
-        descriptors=[host.fileno()],
-        stderr=subprocess.DEVNULL,
-    )
 
 
 def _cause(complaint: str, token: str) -> str:

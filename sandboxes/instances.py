@@ -14,11 +14,10 @@ from uuid import UUID
 import psutil
 
 from core import home, unprivileged
-from sandboxes import bubblewrap
+from sandboxes import programs
 from sandboxes.supervisor import protocol
 
 ROOT = home.HOME / "sandboxes"
-SUPERVISOR = Path(__file__).resolve().with_name("supervisor")
 END_SECONDS = 5
 STARTED_AS = "started-as.json"
 
@@ -32,7 +31,7 @@ class Instance:
         self.workspace = Path(linked) if linked else self.folder / "workspace"
         self.is_linked, self.workspace_id = bool(linked), workspace_id
         self._arguments = [key, linked, workspace_id]
-        self._logs = self.folder / "logs"
+        self.logs = self.folder / "logs"
         self._info = self.folder / "pid.json"
         self._stderr = self.folder / "stderr"
 
@@ -55,11 +54,6 @@ class Instance:
         writable = {protocol.WORKSPACE: self.workspace, protocol.HOME: self.folder / "home"}
         self.make_folders(self.folder / "workspace", self.folder / "home")  # Never a linked one.
         (self.folder / STARTED_AS).write_text(json.dumps(self._arguments))
-        readable = {
-            str(toolbox): toolbox,
-            "/opt/cubeplex/sandboxes/supervisor": SUPERVISOR,
-            protocol.LOGS: self._logs,
-        }
         with (
             socket.socket(socket.AF_UNIX) as listener,
             self._info.open("w") as info,
@@ -69,19 +63,13 @@ class Instance:
                 Path(address).unlink(missing_ok=True)
                 listener.bind(address)
             listener.listen(socket.SOMAXCONN)
-            # With -S and -P, nothing that a command has written can be imported.
-            python = [f"{toolbox}/bin/python", "-BSP", "-X", "utf8", "-m", "sandboxes.supervisor"]
-            return bubblewrap.start(
-                [*python, str(listener.fileno()), str(idle_seconds), self.key],
+            return programs.start(
+                "supervisor",
+                *(listener.fileno(), idle_seconds, self.key),
+                toolbox=toolbox,
                 # Bubblewrap records the pid itself, so it is known even if we die this instant.
-                options=[
-                    "--info-fd",
-                    str(info.fileno()),
-                    "--setenv",
-                    "PYTHONPATH",
-                    "/opt/cubeplex",
-                ],
-                readable=readable,
+                options=["--info-fd", str(info.fileno())],
+                readable={protocol.LOGS: self.logs},
                 writable=writable,
                 descriptors=[listener.fileno(), info.fileno()],
                 stderr=stderr.fileno(),
@@ -111,7 +99,7 @@ class Instance:
         """Return where a command's output (`log`) or result (`json`) is kept."""
         if not re.fullmatch("[0-9a-f]+", id):
             raise ValueError(f"{id!r} cannot name a log.")
-        return self._logs / f"{id}.{suffix}"
+        return self.logs / f"{id}.{suffix}"
 
     def open_log(self, id: str, suffix: str = "log") -> int:
         log = os.open(self.record(id, suffix), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
@@ -126,8 +114,8 @@ class Instance:
 
     def make_folders(self, *writable: Path) -> None:
         ROOT.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._logs.mkdir(parents=True, exist_ok=True)
-        self._logs.chmod(0o755)
+        self.logs.mkdir(parents=True, exist_ok=True)
+        self.logs.chmod(0o755)
         for folder in writable:
             unprivileged.make_folder(folder)
 

@@ -16,6 +16,7 @@ def _setting(name: str, default: int) -> int:
 
 MEMORY = _setting("CUBEPLEX_SANDBOX_MEMORY_MB", 4096) * MB
 DISK = _setting("CUBEPLEX_SANDBOX_DISK_MB", 10240) * MB
+LOGS = DISK // 10  # On top of that.
 PROCESSES = _setting("CUBEPLEX_SANDBOX_PROCESSES", 256)
 
 

@@ -6,11 +6,10 @@ import subprocess
 from contextlib import closing, suppress
 from pathlib import Path
 
-from sandboxes import bubblewrap
-from sandboxes.instances import SUPERVISOR, Instance
+from sandboxes import programs
+from sandboxes.instances import Instance
 from sandboxes.supervisor.protocol import MAX_MESSAGE_BYTES, WORKSPACE, Message, decode, failure
 
-RECORDER = SUPERVISOR.with_name("recorder")
 SNAPSHOTS = "snapshots"
 DIED = failure("unavailable", "The recorder of the folder's changes stopped.")
 
@@ -76,13 +75,10 @@ class Recorders:
 
 
 def _start(instance: Instance, toolbox: Path, host: socket.socket) -> subprocess.Popen[bytes]:
-    python = [f"{toolbox}/bin/python", "-BSP", "-X", "utf8", "-m", "sandboxes.recorder"]
-    code = {f"/opt/cubeplex/sandboxes/{folder.name}": folder for folder in (SUPERVISOR, RECORDER)}
-    return bubblewrap.start(
-        [*python, str(host.fileno())],
-        options=["--setenv", "PYTHONPATH", "/opt/cubeplex"],
-        readable={str(toolbox): toolbox, **code},
+    return programs.start(
+        "recorder",
+        host.fileno(),
+        toolbox=toolbox,
         writable={WORKSPACE: instance.workspace, f"/{SNAPSHOTS}": instance.folder / SNAPSHOTS},
         descriptors=[host.fileno()],
-        stderr=subprocess.DEVNULL,
     )

@@ -1,4 +1,4 @@
-"""Passes a transfer's bytes between a client and a supervisor, at the pace of the slower."""
+"""Passes bytes from one connection to another, at the pace of the slower."""
 
 import asyncio
 from contextlib import suppress
@@ -6,6 +6,12 @@ from contextlib import suppress
 from sandboxes.supervisor.protocol import FRAME_BYTES
 
 Stream = tuple[asyncio.StreamReader, asyncio.StreamWriter]
+
+
+async def pipe(source: asyncio.StreamReader, target: asyncio.StreamWriter) -> None:
+    while data := await source.read(FRAME_BYTES):
+        target.write(data)
+        await target.drain()
 
 
 async def splice(asker: Stream, supervisor: Stream) -> None:
@@ -21,8 +27,6 @@ async def _copy(source: Stream, target: Stream) -> None:
     # The limit that lets a line be long would let twice as much wait here.
     reader._limit = FRAME_BYTES  # type: ignore[attr-defined]
     with suppress(OSError):
-        while data := await reader.read(FRAME_BYTES):
-            writer.write(data)
-            await writer.drain()
+        await pipe(reader, writer)
     with suppress(OSError):
         writer.write_eof()

@@ -5,7 +5,9 @@ import json
 import logging
 import os
 import socket
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import (
     AbstractContextManager,
     ExitStack,
@@ -14,8 +16,9 @@ from contextlib import (
     suppress,
 )
 from functools import partial
+from typing import TypeVar
 
-from sandboxes import limits
+from sandboxes import limits, records
 from sandboxes.disk import Disk
 from sandboxes.instances import Instance, started
 from sandboxes.network.proxy import Proxy
@@ -25,13 +28,17 @@ from sandboxes.supervisor.protocol import encode
 
 logger = logging.getLogger(__name__)
 
-WATCH_SECONDS = 0.2
+T = TypeVar("T")
+
+WATCH_SECONDS, TRIM_SECONDS = 0.2, 5
 FIRST_COUNT_SECONDS = 2
 REMEMBERED_STOPS = 20
 FULL = (
     f"its files take more than {limits.megabytes(limits.DISK)} of disk. "
     "Delete some in /workspace or the home folder before writing more"
 )
+# Slow look-ups and long copies can take all of the loop's own threads.
+_threads = ThreadPoolExecutor(8, "warden")
 
 
 class Warden:
@@ -101,13 +108,17 @@ class Warden:
     async def _watch(self, proc: int, scratch: list[int]) -> None:
         # A long count of files must not hold up the watch on memory.
         counting: asyncio.Task[object] = self.counted
+        trim_at = 0.0
         while await self._stirred.wait():
             await asyncio.sleep(WATCH_SECONDS)
             pids = limits.processes(proc)
-            if excess := pids and await asyncio.to_thread(limits.excess, proc, pids, scratch):
+            if excess := pids and await _aside(limits.excess, proc, pids, scratch):
                 return await self._stop(excess)
             if counting.done():
                 counting = asyncio.create_task(self.stop_if_full(at_once=False))
+            if time.monotonic() > trim_at:
+                await _aside(records.trim_logs, self._instance)
+                trim_at = time.monotonic() + TRIM_SECONDS
             if not (limits.processes(proc) or self._requests):
                 self._stirred.clear()
 
@@ -117,7 +128,7 @@ class Warden:
         with suppress(OSError):  # A full disk must not save it.
             (self._instance.folder / "stops.json").write_text(json.dumps(dict(stops)))
         if not self.task.done():
-            await asyncio.to_thread(self._instance.end)
+            await _aside(self._instance.end)
 
     def _tell(self, note: str) -> None:
         with suppress(OSError):
@@ -171,6 +182,10 @@ def _stops(instance: Instance) -> dict[str, str]:
     with suppress(OSError, ValueError):
         return dict(json.loads((instance.folder / "stops.json").read_text()))
     return {}
+
+
+async def _aside(work: Callable[..., T], *arguments: object) -> T:
+    return await asyncio.get_running_loop().run_in_executor(_threads, work, *arguments)
 
 
 async def _readable(connection: socket.socket) -> None:

@@ -1,5 +1,6 @@
 """Which folders of the server a site admin may offer to projects."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -14,8 +15,8 @@ SYSTEM = ("/boot", "/dev", "/etc", "/proc", "/run", "/sys", "/usr")
 
 def checked_path(text: str) -> str:
     """Return the folder's real path, or raise why an agent must not be given it."""
-    path = Path(text).resolve()
-    if not (Path(text).is_absolute() and path.is_dir()):
+    path = Path(os.path.realpath(text))
+    if not (Path(text).is_absolute() and os.access(f"{path}/", os.F_OK)):
         raise ValidationError("Give the full path of a folder that exists on the server.")
     for ours in (home.HOME, home.CACHE, home.SOCKETS, settings.ROOT, sys.prefix, *SYSTEM):
         if _overlap(path, Path(ours).resolve()):

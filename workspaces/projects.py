@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import urlsplit
 from uuid import UUID, uuid4
 
 import orjson
@@ -11,6 +10,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from core.errors import RefusalError
+from core.repositories import repository_host
 from workspaces.access import manages
 from workspaces.models import Permissions, Project, ServerFolder, User, Workspace
 
@@ -70,7 +70,8 @@ def _apply(
     project.opens_conversations &= project.open
     if variables:
         project.secrets = _merged(project.variables, variables)
-    _check_git_url(project.git_url)
+    if project.git_url:
+        repository_host(project.git_url, project.git_token)
     if prepare or before != (project.git_url, project.git_token, project.setup_script):
         _prepare(project)
     project.save()
@@ -97,20 +98,6 @@ def _merged(present: dict[str, str], changes: Mapping[str, str | None]) -> str:
     if len(merged) > MAX_VARIABLES:
         raise RefusalError("invalid", f"A project can have {MAX_VARIABLES} variables.")
     return orjson.dumps(merged).decode()
-
-
-def _check_git_url(url: str) -> None:
-    try:
-        parts = urlsplit(url)
-    except ValueError:
-        parts = urlsplit("")
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname):
-        raise RefusalError(
-            "invalid", "Use the repository's https:// address. SSH is not supported."
-        )
-    if "@" in parts.netloc:
-        message = "Leave the user and password out of the address, and give a token instead."
-        raise RefusalError("invalid", message)
 
 
 def _free_folder(workspace: Workspace, folder_id: UUID) -> ServerFolder:

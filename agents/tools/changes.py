@@ -11,7 +11,7 @@ from sandboxes.supervisor.protocol import Changed, RefusedError
 
 async def diff(sandbox: Sandbox, path: str, old: str | None, new: str) -> str:
     try:
-        return storable(await sandbox.preview(path, old, new))
+        return storable(sandbox.redact(await sandbox.preview(path, old, new)))
     except (RefusedError, SandboxUnavailableError):
         # An earlier call of the same batch may yet make the file, so show what was asked for.
         return storable(unified(path, _ended(old or ""), _ended(new)))

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from rest_framework import serializers
 from typing_extensions import TypedDict
 
+from artifacts.names import showable
 from core.text import storable
 from sandboxes.supervisor.protocol import WORKSPACE, FileInfo
 
@@ -91,7 +92,7 @@ class FinishUploadSerializer(serializers.Serializer[None]):
 
     def validate_name(self, name: str) -> str:
         """Keep the last part, without control characters, and its ending if it is too long."""
-        name = re.sub(r"[\x00-\x1f\x7f]", "_", re.split(r"[/\\]", name)[-1])
+        name = showable(re.split(r"[/\\]", name)[-1])
         suffix = PurePosixPath(name).suffix[:16]
         if len(name.encode()) > MAX_NAME_BYTES:
             stem = name.encode()[: MAX_NAME_BYTES - len(suffix.encode())]

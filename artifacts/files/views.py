@@ -16,7 +16,7 @@ from rest_framework.views import APIView
 
 from artifacts.files import editing, shapes
 from artifacts.files.shapes import SandboxFile, file_shape
-from artifacts.serving import CHUNK_BYTES, AnyAccept, serve_from_sandbox, serve_stream
+from artifacts.serving import BYTES, CHUNK_BYTES, AnyAccept, serve_from_sandbox, serve_stream
 from conversations.api.conversations import conversation_or_404
 from core.api import parse
 from core.errors import RefusalError
@@ -24,8 +24,6 @@ from core.handover import Body
 from sandboxes.client import Sandbox
 from sandboxes.opening import project_sandbox
 from workspaces.access import person, projects_of
-
-BYTES = {(200, "*/*"): OpenApiTypes.BINARY}
 
 
 class FilesView(APIView):

@@ -12,13 +12,11 @@ from core.errors import RefusalError
 from core.hosts import Destination
 from sandboxes.network import http
 from sandboxes.network.rules import Rules
+from sandboxes.splicing import Stream, pipe
 
 MAX_CONNECTIONS = 128  # More wait their turn, so one sandbox cannot use up our descriptors.
-CHUNK_BYTES = 256 * 1024
 HEAD_SECONDS, CONNECT_SECONDS, PARTING_SECONDS, RECHECK_SECONDS = 30, 10, 60, 0.5
 BROKEN = (OSError, asyncio.IncompleteReadError, asyncio.LimitOverrunError)
-
-Stream = tuple[asyncio.StreamReader, asyncio.StreamWriter]
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +114,7 @@ async def _exchange(request: http.Request, client: Stream, server: Stream) -> No
     async def upload() -> None:
         with suppress(OSError):
             server[1].write(request.head)
-            await _pipe(client[0], server[1])
+            await pipe(client[0], server[1])
             if not request.head:
                 server[1].write_eof()
         # The client has finished or gone. A silent server must not keep its place for ever.
@@ -129,12 +127,6 @@ async def _exchange(request: http.Request, client: Stream, server: Stream) -> No
                 await http.pass_response_head(server[0], client[1])
             else:
                 client[1].write(http.ESTABLISHED)
-            await _pipe(server[0], client[1])
+            await pipe(server[0], client[1])
         finally:
             uploading.cancel()
-
-
-async def _pipe(source: asyncio.StreamReader, target: asyncio.StreamWriter) -> None:
-    while chunk := await source.read(CHUNK_BYTES):
-        target.write(chunk)
-        await target.drain()

@@ -38,7 +38,7 @@ def joined(earlier: Summary | None, stretch: tuple[str, str]) -> Turn:
 def _own(before: str, after: str) -> Changes:
     """A file that has stopped being ignored may not be new, and Undo must not delete it."""
     changes = git.changes(before, after)
-    if not any(_is_rules(path) and was != ABSENT for path, (was, _) in changes.items()):
+    if not any(map(_is_rules, changes)):
         return changes
     folder = git.scratch()
     for row in git.split(git.run("ls-tree", "-r", "-z", before)):

@@ -6,11 +6,11 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
+from sandboxes.supervisor import drafts
 from sandboxes.supervisor.protocol import FileInfo, Listing
 
 MAX_LISTED = 2000
 MAX_SCANNED = 100_000
-DRAFT = ".draft-"
 
 
 def describe(path: str, status: os.stat_result) -> FileInfo:
@@ -30,7 +30,7 @@ def listing(path: str) -> Listing:
         found = [
             (not _is_folder(child), child.name.casefold(), child.name)
             for child in islice(scan, MAX_SCANNED)
-            if not child.name.startswith(DRAFT)
+            if not drafts.NAME.fullmatch(child.name)
         ]
     files = []
     for *_, name in sorted(found)[:MAX_LISTED]:

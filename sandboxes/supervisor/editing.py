@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from sandboxes.supervisor.diffs import unified
+from sandboxes.supervisor.drafts import draft_of
 from sandboxes.supervisor.protocol import WORKSPACE, Changed, RefusedError
 from sandboxes.supervisor.reading import dump, load, require_regular
 
@@ -109,16 +110,10 @@ def taking_turns() -> Iterator[None]:
 
 def _replace(path: str, data: bytes) -> None:
     target = Path(os.path.realpath(path))  # A link stays a link.
-    if not target.parent.exists():
-        target.parent.mkdir(parents=True)
-    draft = target.with_name(f".draft-{os.urandom(6).hex()}")
-    draft.touch(exist_ok=False)
-    try:
+    with draft_of(target) as draft:
         draft.write_bytes(data)
         if target.exists():
             if not os.access(target, os.W_OK):
                 raise PermissionError(errno.EACCES, "it is marked read-only")
             draft.chmod(target.stat().st_mode)
         draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)

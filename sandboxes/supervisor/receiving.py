@@ -11,7 +11,8 @@ from itertools import count
 from pathlib import Path
 from typing import cast
 
-from sandboxes.supervisor.browsing import DRAFT, describe
+from sandboxes.supervisor.browsing import describe
+from sandboxes.supervisor.drafts import draft_of
 from sandboxes.supervisor.editing import taking_turns
 from sandboxes.supervisor.protocol import FRAME_BYTES, HOME, FileInfo, IfTaken
 
@@ -27,11 +28,8 @@ class FileError(Exception):
 def upload(path: str, chunks: Iterable[bytes], taken: IfTaken, version: str | None) -> FileInfo:
     target = Path(os.path.realpath(path) if taken == "replace" else path)  # A link stays a link.
     _check(target, taken, version)
-    if not target.parent.exists():
-        target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f"{DRAFT}{os.urandom(6).hex()}")
-    try:
-        with draft.open("xb") as file:
+    with draft_of(target) as draft:
+        with draft.open("wb") as file:
             file.writelines(chunks)
         with taking_turns():
             _check(target, taken, version)
@@ -42,8 +40,6 @@ def upload(path: str, chunks: Iterable[bytes], taken: IfTaken, version: str | No
                 draft.chmod(target.stat().st_mode)
             info = describe(path, draft.stat())
             draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
     return info
 
 

@@ -9,9 +9,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
-from artifacts.uploads import forget_unsent
+from artifacts.uploads import TOO_LARGE, forget_unsent
 from conversations.models import Attachment, Conversation
 from providers.actions import add_model
+from sandboxes.streams import Channel, CutOffError
 from tests.artifacts import samples
 from tests.factories import ProviderFactory, served_model
 from tests.scripted import call, script
@@ -74,6 +75,7 @@ def test_an_upload_is_idempotent_and_limited(person, settings):
     assert try_upload(person, "a.txt", b"two", **key)[1]["code"] == "key_reused"
     settings.MAX_ATTACHMENT_BYTES = 2
     assert try_upload(person, "a.txt", b"one")[0] == 413
+    assert TOO_LARGE.__traceback__ is None  # Or it would keep every refused file for ever.
 
 
 def test_files_wait_in_up_next_and_follow_their_row(person, model, sandbox_host):
@@ -138,6 +140,17 @@ def test_placing_again_after_a_crash_overwrites_nothing(person, worker):
     output(person, conversation, "echo edited | tee attachments/*/notes.txt")
     Conversation.objects.update(unplaced=due)
     assert output(person, conversation, "cat attachments/*/notes.txt") == "edited"
+
+
+def test_a_copy_that_is_cut_off_is_made_by_the_next_call(person, worker, monkeypatch):
+    async def cut_off(channel, chunks):
+        raise CutOffError
+
+    conversation, file = person.start(permissions="auto"), upload(person)
+    with monkeypatch.context() as patch:
+        patch.setattr(Channel, "send_frames", cut_off)
+        assert "Nothing ran. The transfer" in output(person, conversation, ":", files=[file])
+    assert output(person, conversation, "cat attachments/*/notes.txt") == "The code is 4711."
 
 
 def test_an_open_project_gets_a_private_file_only_by_agreement(person, worker, scripted):

@@ -69,6 +69,15 @@ def test_an_upload_appears_once_and_only_when_whole(files, person):
         assert archive.extractfile("a").read() == b"abcdef"
 
 
+def test_a_file_whose_name_looks_temporary_is_listed(files):
+    files.upload(".draft-notes.md", b"mine")
+    assert files.names() == [".draft-notes.md"]
+
+
+def test_a_name_cannot_disguise_its_ending(files):
+    assert files.upload("a\u202efdp.exe", b"")["name"] == "a_fdp.exe"
+
+
 def test_a_cancelled_upload_keeps_nothing(files, person):
     address = f"{files.root}uploads/{uuid4()}/"
     person.do("PUT", f"{address}?offset=0", b"abc")

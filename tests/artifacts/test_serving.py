@@ -3,9 +3,9 @@
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.http import Http404
 
 from artifacts.serving import CHUNK_BYTES, serve_stored
-from core.errors import RefusalError
 
 
 def test_a_stored_file_is_served_whole_or_in_part_until_it_is_gone(rf):
@@ -19,5 +19,5 @@ def test_a_stored_file_is_served_whole_or_in_part_until_it_is_gone(rf):
     assert (part.status_code, part.content) == (206, data[7:])
 
     default_storage.delete(key)
-    with pytest.raises(RefusalError, match="no such thing"):
+    with pytest.raises(Http404):
         serve_stored(rf.get("/"), key, name="a")

@@ -123,3 +123,11 @@ def test_the_agent_is_told_what_cannot_be_presented(person, chat, command, cause
 def test_a_broken_workbook_says_why_it_has_no_preview(person, chat):
     present(person, chat, "echo no > a.xlsx", "a.xlsx")
     assert "a.xlsx" in person.get(f"conversations/{chat}/artifacts/1/preview/")["problem"]
+
+
+def test_names_that_are_not_utf8_stay_apart(person, chat):
+    present(person, chat, r"mkdir a; echo 1 > a/$'\xe8'; echo 2 > a/$'\xe9'", "a")
+    archive = zipfile.ZipFile(io.BytesIO(download(person, chat).content))
+    assert sorted(map(archive.read, archive.namelist())) == [b"1\n", b"2\n"]
+    url = person.get(f"conversations/{chat}/artifacts/1/preview/")["url"]
+    assert Client().get(url).content == b"1\n"

@@ -166,6 +166,13 @@ def test_ignored_files_are_left_out_even_when_the_turn_stops_ignoring_them(perso
     assert shell(chat, "cat .env") == "secret\n"
 
 
+def test_undo_keeps_a_file_that_a_new_ignore_file_brought_into_view(person, chat):
+    shell(chat, "echo '*.db' > .gitignore; mkdir data; echo rows > data/old.db")
+    address = turn(person, chat, "echo '!old.db' > data/.gitignore")
+    person.post(f"{address}undo/")
+    assert shell(chat, "ls -A data") == "old.db\n"
+
+
 def test_a_huge_file_is_named_but_not_kept(person, chat):
     made = turn(person, chat, "truncate -s 40M huge")
     assert "not kept" in files(person, made)["huge"]["note"]

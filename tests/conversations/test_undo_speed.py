@@ -19,18 +19,20 @@ for n in range(50_000):
 " && git init -q ."""
 
 
-def gaps(person, conversation, *steps):
-    """Return the milliseconds from the end of each reply to whatever the run did next."""
-    run = person.talk(conversation, script(*steps, "Done."))["id"]
-    entries = Entry.objects.filter(run=run, kind__in=["reply", "outcome"]).order_by("number")
-    spans = [(b.created_at - a.settled_at).total_seconds() * 1000 for a, b in pairwise(entries)]
-    return spans[:-1], (entries.last().created_at - entries[0].created_at).total_seconds() * 1000
+def milliseconds(person, conversation, step):
+    """Return the time from a turn's first reply to its outcome."""
+    run = person.talk(conversation, script(step, "Done."))["id"]
+    first, *_, last = Entry.objects.filter(run=run).exclude(kind="message").order_by("number")
+    return (last.created_at - first.created_at).total_seconds() * 1000
 
 
-def test_a_warm_command_costs_under_thirty_milliseconds(person, worker):
-    chat = person.start(permissions="auto")
-    turns = [gaps(person, chat, *[bash("date +%N > a")] * 3)[0] for _ in range(15)][1:]
-    first, later = median(each[0] for each in turns), median(each[2] for each in turns)
+def test_a_warm_command_costs_under_thirty_milliseconds(person, worker, scripted):
+    """From one request to the next at the model's server, so its own answer counts too."""
+    chat, turns = person.start(permissions="auto"), []
+    for _ in range(15):
+        person.talk(chat, script(*[bash("date +%N > a")] * 3, "Done."))
+        turns.append([b.arrived - a.arrived for a, b in pairwise(scripted.turn_requests[-4:])])
+    first, _, later = (median(column) * 1000 for column in zip(*turns[1:], strict=True))
     print(f"\nA turn's first command {first:.0f} ms, later ones {later:.0f} ms")
     assert max(first, later) < 30
 
@@ -39,7 +41,7 @@ def test_a_diff_of_fifty_thousand_files_adds_under_300_milliseconds(person, work
     small, large = (person.start(permissions="auto") for _ in range(2))
     shell(large, REPOSITORY)
     change = bash("mkdir -p src/0/0; date +%N > src/0/0/0.py")
-    times = [[gaps(person, chat, change)[1] for chat in (small, large)] for _ in range(12)]
+    times = [[milliseconds(person, chat, change) for chat in (small, large)] for _ in range(12)]
     base, cost = (median(column) for column in zip(*times[2:], strict=True))
     print(f"\nFirst snapshot {times[0][1]:.0f} ms, a turn {cost:.0f} ms, if empty {base:.0f} ms")
     assert outcome(person, large)["changes"]["paths"] == ["src/0/0/0.py"]

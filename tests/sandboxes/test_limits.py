@@ -1,14 +1,19 @@
 import asyncio
+import threading
 import time
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
 
 from core import unprivileged
+from sandboxes import limits
 from sandboxes.client import Sandbox, SandboxRestartedError
 from sandboxes.instances import Instance
-from tests.sandboxes.shell import begin, output, run, workspace
+from sandboxes.network.rules import Rulebook
+from sandboxes.wardens import Wardens
+from tests.sandboxes.shell import begin, output, run, until, workspace
 from tests.scripted import call, script
 
 HOLD = "python -c 'import os, time; held = os.urandom({} << 20); {}; time.sleep({})'"
@@ -17,9 +22,9 @@ WRITE = "head -c {}M /dev/urandom > {}"
 
 @pytest.fixture(scope="module", autouse=True)
 def low_limits(sandbox_host):
-    limits = {"MEMORY_MB": "100", "DISK_MB": "10", "PROCESSES": "20"}
+    low = {"MEMORY_MB": "100", "DISK_MB": "10", "PROCESSES": "20"}
     sandbox_host.kill()
-    sandbox_host.start(**{f"CUBEPLEX_SANDBOX_{name}": value for name, value in limits.items()})
+    sandbox_host.start(**{f"CUBEPLEX_SANDBOX_{name}": value for name, value in low.items()})
     yield
     sandbox_host.kill()
     sandbox_host.start()
@@ -45,6 +50,30 @@ async def test_a_sandbox_over_a_limit_is_stopped_while_others_go_on(sandbox, com
     (workspace(other) / "go").touch()
     assert (await going_on)["code"] == 0
     assert await output(sandbox, "echo back") == "back"
+
+
+async def test_limits_hold_while_slow_look_ups_and_copies_take_every_thread(sandbox, monkeypatch):
+    command = await begin(sandbox, "touch begun; sleep 4", id="a")
+    loop, done = asyncio.get_running_loop(), threading.Event()
+    loop.set_default_executor(ThreadPoolExecutor(1))
+    loop.run_in_executor(None, done.wait, 10)
+    monkeypatch.setattr(limits, "PROCESSES", 0)
+
+    await Wardens(Rulebook()).ready(Instance(sandbox.key))
+
+    with pytest.raises(SandboxRestartedError, match="more than 0 processes"):
+        await command
+    done.set()
+
+
+async def test_the_oldest_long_logs_give_way_and_say_so(sandbox):
+    for id, size in (("short", 5), ("old", 600_000), ("new", 600_000)):
+        await run(sandbox, f"yes | head -c {size}", id=id)
+    await sandbox.restart()
+
+    log = Instance(sandbox.key).folder / sandbox.log("old").removeprefix("/")
+    await until(lambda: b"removed" in log.read_bytes())
+    assert [(await sandbox.read_log(id, 0))[0] for id in ("short", "new")] == [5, 600_000]
 
 
 async def test_memory_that_forks_share_counts_once(sandbox):

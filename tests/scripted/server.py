@@ -3,10 +3,11 @@
 import asyncio
 import json
 import threading
+import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from types import ModuleType
 
@@ -35,6 +36,7 @@ class Received:
     status: int = 200
     refusal: str | None = None  # The rule that it broke.
     client_closed: bool = False  # The client hung up before the end.
+    arrived: float = field(default_factory=time.monotonic)
 
     @property
     def streamed(self) -> bool:

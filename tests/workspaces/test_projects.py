@@ -6,6 +6,7 @@ import pytest
 from django.db import connection
 
 from core import home, unprivileged
+from sandboxes.models import PrivateHost
 from tests.scripted import call, script
 from tests.services import wait_until
 from workspaces.models import Project
@@ -59,6 +60,37 @@ def test_secrets_reach_commands_and_nothing_else(person, scripted):
         assert "hunter2" not in str([cursor.fetchall(), shown, [r.body for r in scripted.requests]])
     bad = person.ask("PATCH", f"projects/{project}/", {"variables": {"A=B": "x"}})
     assert bad[0] == 400
+
+
+def test_the_diff_on_a_card_holds_no_secret(person):
+    project = make(person, variables={"API_KEY": "hunter2-hunter2"})
+    bash(person, chat(person, project), "echo $API_KEY > .env; echo old >> .env")
+    edit = script({"calls": [call("edit", path=".env", old="old", new="new")]})
+    cards = str(person.talk(person.start(project=project), edit)["cards"])
+    assert "[secret API_KEY]" in cards and "hunter2" not in cards
+
+
+def test_a_cloned_project_is_edited_tested_in_the_background_and_put_back(person, git_server):
+    sources = {"a.py": "A = 1\n", "b.py": "B = 1\n", "test_a.py": "import a, b\nassert a.A == 1\n"}
+    project = make(person, git_url=git_server.add("shop", sources, token="right"))
+    assert "Private hosts" in prepared(person, project)["log"]
+    PrivateHost.objects.create(host=git_server.host)
+    person.do("PATCH", f"projects/{project}/", {"git_token": "right"})
+    assert prepared(person, project)["status"] == "ready"
+
+    conversation = chat(person, project)
+    calls = [call("edit", path=path, old="1", new="2") for path in sources]
+    calls += [call("bash", command="python test_a.py && echo Passed", background=True)]
+    person.talk(conversation, script({"calls": calls}, "Started."))
+    (event,) = wait_until(lambda: person.entries(conversation, "task"))
+    assert event["task"]["status"] == "succeeded"
+    wait_until(lambda: not person.state(conversation)["run"])
+    turn = (
+        f"conversations/{conversation}/turns/{person.entries(conversation, 'outcome')[0]['number']}"
+    )
+    assert [file["path"] for file in person.get(f"{turn}/diff/")["results"]] == list(sources)
+    person.post(f"{turn}/undo/")
+    assert bash(person, conversation, "git diff --stat; cat a.py") == "A = 1"
 
 
 def test_commands_wait_for_a_set_up_script_that_outlives_its_worker(person, worker, scripted):
@@ -117,7 +149,8 @@ def test_an_idle_conversation_moves_in_and_out(person, scripted):
 
 
 @pytest.mark.parametrize(
-    "url", ["git@example.com:a/b.git", "file:///etc", "https://u:p@example.com/a", "http://["]
+    "url",
+    ["git@a.invalid:a/b.git", "file:///a", "https://u:p@a.invalid/a", "http://[", "http://a b/c"],
 )
 def test_only_a_plain_http_address_is_cloned(person, url):
     body = {"workspace": person.workspace_id, "name": "Repo", "git_url": url}
@@ -136,7 +169,8 @@ def test_a_site_admin_allows_a_folder_and_one_project_works_in_it(person, teamma
     person.user.site_admin = True
     person.user.save()
     folder = allow(person, tmp_path)[1]["id"]
-    for refused in ("/", "/etc", home.HOME, tmp_path / "inner", tmp_path / "missing", "relative"):
+    missing = (tmp_path / "missing", "relative", "/" + "x" * 300)
+    for refused in ("/", "/etc", home.HOME, tmp_path / "inner", *missing):
         assert allow(person, refused)[0] == 400
     project = make(teammate, folder=folder)
     assert bash(teammate, chat(teammate, project), "echo new > made; cat there") == "already"
