@@ -21,7 +21,7 @@ REST = 10  # Times as long as the last count took, so counting never takes much 
 async def size(*folders: Path) -> int:
     """Return the bytes that folders take. `du` follows no link and reads no file."""
     du = await asyncio.create_subprocess_exec(
-        *("nice", "du", "-skxcD", "--", *folders),
+        *("nice", "du", "-skxcD", "--", *map(str, folders)),
         stdout=asyncio.subprocess.PIPE,
         stderr=asyncio.subprocess.DEVNULL,
     )

@@ -101,7 +101,8 @@ class Host:
         if request["op"] == "recorder":
             return await self._recorders.ask(instance, await self._tools(), line)
         if request["op"] == "clone":
-            return {"value": await self._clones.clone(instance, await self._tools(), request)}
+            await self._clones.clone(instance, await self._tools(), request)
+            return {"value": None}
         reply = await self._pass_on(instance, request, line, asker)
         if reply and reply.get("error") == "restarted":
             return failure("restarted", why_stopped(instance, request["boot"]))

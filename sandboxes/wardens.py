@@ -112,7 +112,7 @@ class Warden:
         while await self._stirred.wait():
             await asyncio.sleep(WATCH_SECONDS)
             pids = limits.processes(proc)
-            if excess := pids and await _aside(limits.excess, proc, pids, scratch):
+            if pids and (excess := await _aside(limits.excess, proc, pids, scratch)):
                 return await self._stop(excess)
             if counting.done():
                 counting = asyncio.create_task(self.stop_if_full(at_once=False))

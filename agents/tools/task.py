@@ -44,7 +44,7 @@ async def start(call: Call, command: str, *, until: str, seconds: int) -> Result
 async def started_by(call: Call) -> Result | None:
     """Return the result of a call that has already made its task."""
     task = await _find(call, call.entry.number)
-    return task and _started(task)
+    return _started(task) if task else None
 
 
 @fitted

@@ -91,7 +91,7 @@ class NetworkPresetViewSet(viewsets.GenericViewSet[AllowedPreset]):
         return Response({"results": [_preset(id, id in enabled) for id in PRESETS], "next": None})
 
     def partial_update(self, request: Request, workspace_id: UUID, preset: str) -> Response:
-        row = {"workspace": _workspace(request, workspace_id), "preset": preset}
+        row: dict[str, Any] = {"workspace": _workspace(request, workspace_id), "preset": preset}
         if preset not in PRESETS:
             raise Http404
         if enabled := parse(NetworkPresetSerializer, request.data)["enabled"]:
