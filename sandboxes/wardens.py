@@ -49,6 +49,7 @@ class Warden:
         self._proxy = Proxy(partial(rulebook.read, instance.workspace_id), self._tell)
         self._disk = Disk(instance)
         self._boot = ""
+        self._full = False
         self._requests = 0
         self._stirred = asyncio.Event()
         self.counted = asyncio.create_task(self._disk.begin())
@@ -67,9 +68,10 @@ class Warden:
     async def stop_if_full(self, *, at_once: bool) -> bool:
         with suppress(OSError):  # Its folder has been removed.
             if await self._disk.has_outgrown(at_once=at_once):
-                await self._stop(FULL)
-                return True
-        return False
+                self._full = True  # The next count sees no growth, but its command must be told.
+        if self._full:
+            await self._stop(FULL)
+        return self._full
 
     async def _attend(self) -> None:
         with self._supervisor, ExitStack() as stack:

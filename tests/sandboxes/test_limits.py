@@ -1,4 +1,5 @@
 import asyncio
+import os
 import threading
 import time
 import uuid
@@ -53,7 +54,7 @@ async def test_a_sandbox_over_a_limit_is_stopped_while_others_go_on(sandbox, com
 
 
 async def test_limits_hold_while_slow_look_ups_and_copies_take_every_thread(sandbox, monkeypatch):
-    command = await begin(sandbox, "touch begun; sleep 4", id="a")
+    command = await begin(sandbox, "touch begun; sleep 8", id="a")
     loop, done = asyncio.get_running_loop(), threading.Event()
     loop.set_default_executor(ThreadPoolExecutor(1))
     loop.run_in_executor(None, done.wait, 10)
@@ -101,6 +102,16 @@ async def test_over_its_disk_limit_a_sandbox_can_delete_but_not_grow(sandbox):
         await run(sandbox, WRITE.format(3, "more"))
     assert await output(sandbox, "rm big more; ls") == "small"
     assert (await run(sandbox, WRITE.format(8, "fits")))["code"] == 0
+
+
+async def test_whoever_counts_second_also_learns_that_the_disk_is_full(sandbox, monkeypatch):
+    await sandbox.wake()
+    wardens, instance = Wardens(Rulebook()), Instance(sandbox.key)
+    await wardens.ready(instance)
+    monkeypatch.setattr(limits, "DISK", -1)
+    (workspace(sandbox) / "big").write_bytes(os.urandom(3 << 20))
+
+    assert await asyncio.gather(*(wardens.stop_if_full(instance) for _ in "ab")) == [True, True]
 
 
 async def test_only_what_a_sandbox_adds_to_a_linked_folder_counts(tmp_path):
