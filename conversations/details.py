@@ -145,6 +145,7 @@ class Details(TypedDict, total=False):
     # A message
     files: list[Attached]
     steered: bool
+    answer: bool  # Steered only in that it answers the agent's question.
     note: str  # Travels to the model with the text: when it was sent, and by whom.
     # A reply or a summary
     provider: str

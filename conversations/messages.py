@@ -13,7 +13,7 @@ from conversations.attachments import attach, ids_of
 from conversations.changes import Change, changing
 from conversations.commands import command_in
 from conversations.details import Attached
-from conversations.models import Conversation, Message, Run
+from conversations.models import Card, Conversation, Message
 from conversations.runs import start_turn
 from conversations.state import open_cards
 from conversations.statuses import CardKind, CardStatus
@@ -66,7 +66,13 @@ def accept(change: Change, author: User, draft: Draft) -> Receipt:
         change.edit(title=Truncator(opening).chars(TITLE_CHARACTERS))
     if change.run is None:
         return {"id": message.pk, "run": start_turn(change, message).pk}
-    message.steering = _goes_to_the_run(change, change.run, message, steer=draft.steer)
+    cards = [] if message.command or message.files else open_cards(change.run)
+    question = next((card for card in cards if card.kind == CardKind.QUESTION), None)
+    if question and not draft.steer:
+        _answer(change, question, message)
+        return {"id": message.pk, "run": None}
+    guides = any(card.kind == CardKind.APPROVAL for card in cards)
+    message.steering = guides or (draft.steer and message.can_steer(change.run))
     queue.enqueue(change, message)
     if change.conversation.paused:  # It was sent after a stop that is still under way.
         change.edit(paused="")
@@ -93,17 +99,12 @@ def compose(change: Change, author: User, draft: Draft, like: Message | None = N
     )
 
 
-def _goes_to_the_run(change: Change, run: Run, message: Message, *, steer: bool) -> bool:
-    """Say whether the message steers, guides or answers the run, and close what it answers."""
-    if message.command or message.files:
-        return False
-    cards = open_cards(run)
-    question = next((card for card in cards if card.kind == CardKind.QUESTION), None)
-    if question and not steer:
-        close_question(change, question, message.author, CardStatus.ANSWERED, IN_A_MESSAGE)
-        return True
-    awaits_approval = any(card.kind == CardKind.APPROVAL for card in cards)
-    return awaits_approval or (steer and message.can_steer(run))
+def _answer(change: Change, question: Card, message: Message) -> None:
+    """It skips Up next, where it could be cancelled after the agent was told to expect it."""
+    message.steering = True
+    entry = queue.deliver(change, message)
+    change.update(entry, details=entry.details | {"answer": True})
+    close_question(change, question, message.author, CardStatus.ANSWERED, IN_A_MESSAGE)
 
 
 def _check_text(draft: Draft, model: Model) -> None:

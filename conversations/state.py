@@ -115,7 +115,7 @@ def entry_state(entry: Entry) -> EntryState:
         "status": EntryStatus(entry.status),
         "superseded": entry.superseded,
         "replaced_by": details.get("replaced_by"),
-        "steered": details.get("steered", False),
+        "steered": "steered" in details and "answer" not in details,
         "command": details.get("command"),
         "run": entry.run_id,
         "message": entry.message_id,

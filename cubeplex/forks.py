@@ -38,6 +38,8 @@ def fork_conversation(*, source: Conversation, user: User, entry: int | None = N
 def open_aside(*, conversation: Conversation, message_id: UUID, user: User) -> State:
     """Move a row of Up next into a fork that starts with it."""
     with own_row(conversation, message_id, user) as (change, message):
+        if message.command:
+            raise RefusalError("not_a_message", "A command cannot start a side conversation.")
         queue.remove(change, message)
         draft = Draft(message.text, message.model, message.effort).keeping(message.files)
         return _fork(change, user, None, draft)
@@ -89,11 +91,13 @@ def _share_attachments(change: Change, source: Conversation) -> None:
 def _length(source: Conversation, entry: int | None) -> int:
     ends = source.entries.filter(kind=EntryKind.OUTCOME, superseded=False)
     numbers = ends.order_by("number").values_list("number", flat=True)
-    if entry is None:
-        return numbers.last() or 0
-    if not numbers.filter(number=entry).exists():
+    if entry is not None and not numbers.filter(number=entry).exists():
         raise RefusalError("not_a_turn", f"Entry {entry} is not the end of a finished turn.")
-    return entry
+    length = entry or numbers.last() or 0
+    # The fork gets the files as they are now, so its agent must know what was undone.
+    while source.entries.filter(number=length + 1, kind=EntryKind.UNDO).exists():
+        length += 1
+    return length
 
 
 def _editable(fork: Conversation) -> int | None:

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from cubeplex.shell import MANIFEST
-from tests.browser.tab import Tab
+from tests.browser.tab import Tab, call_api
 from tests.scripted.server import KEY, WINDOW
 
 PASSWORD = "a password for tests"
@@ -82,8 +82,18 @@ def new_tab(browser, site, sessions, scripted):
 
     yield make
     for context in contexts:
+        _stop_what_is_left(context)
         context.close()
     assert not errors
+
+
+def _stop_what_is_left(context):
+    """Otherwise Up next would drain into the next test's requests."""
+    working = context.request.get("/api/v1/conversations/?working=true")
+    for row in working.json()["results"] if working.ok else []:
+        path = f"conversations/{row['id']}/"
+        generation = call_api(context, "GET", path)["generation"]
+        call_api(context, "POST", f"{path}stop-all/", generation=generation)
 
 
 @pytest.fixture

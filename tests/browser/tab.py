@@ -7,6 +7,15 @@ from playwright.sync_api import expect
 from tests.scripted import script
 
 
+def call_api(context, method, path, **body):
+    token = next(each["value"] for each in context.cookies() if each["name"] == "csrftoken")
+    response = context.request.fetch(
+        f"/api/v1/{path}", method=method, data=body or None, headers={"X-CSRFToken": token}
+    )
+    assert response.ok, response.text()
+    return response.json()
+
+
 class Tab:
     def __init__(self, page):
         self.page = page
@@ -63,13 +72,7 @@ class Tab:
 
     def api(self, method, path, **body):
         """Call the REST API as this tab's person. It works after the page has closed."""
-        context = self.page.context
-        token = next(each["value"] for each in context.cookies() if each["name"] == "csrftoken")
-        response = context.request.fetch(
-            f"/api/v1/{path}", method=method, data=body or None, headers={"X-CSRFToken": token}
-        )
-        assert response.ok, response.text()
-        return response.json()
+        return call_api(self.page.context, method, path, **body)
 
     def pick(self, menu, item):
         self.page.get_by_role("button", name=menu).click()

@@ -72,13 +72,9 @@ def test_guidance_says_whether_it_reached_the_agent(tab):
     for turn, ending in enumerate(("Dismiss", "Stop"), 1):
         tab.send(script(ASK))
         expect(tab.button("Dismiss")).to_be_visible()
-        cookies = {each["name"]: each["value"] for each in tab.page.context.cookies()}
-        tab.page.request.post(
-            f"/api/v1/conversations/{tab.conversation_id}/messages/",
-            data={"text": "Mind the tests", "steer": True},
-            headers={"X-CSRFToken": cookies["csrftoken"]},
-            fail_on_status_code=True,
-        )
+        tab.composer.fill("Mind the tests")
+        tab.button("Send as guidance").click()
+        expect(tab.row("Mind the tests")).to_contain_text("Guidance")
         tab.button(ending).click()
         expect(tab.footers).to_have_count(turn)
 

@@ -48,6 +48,13 @@ def test_a_plain_message_answers_it(person, scripted, asked):
     person.send(asked["conversation"], "Blue, any size")
     result, message = told(person, scripted, asked)
     assert ("next message" in result, message.endswith("Blue, any size")) == (True, True)
+    assert not person.entries(asked["conversation"], "message")[-1]["steered"]
+
+
+def test_a_full_up_next_does_not_refuse_an_answer(person, scripted, asked, monkeypatch):
+    monkeypatch.setattr("conversations.queue.MAX_QUEUED", 0)
+    person.send(asked["conversation"], "Blue")
+    assert told(person, scripted, asked)[-1].endswith("Blue")
 
 
 def test_a_steer_is_guidance_that_arrives_once_it_is_dismissed(person, scripted, asked):

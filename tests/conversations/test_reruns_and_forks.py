@@ -114,3 +114,11 @@ def test_a_side_conversation_starts_with_the_row_and_the_finished_turns(person, 
         == "ok"
     )
     assert (person.said(side["id"]), person.queue(source)) == (["Finished", "By the way"], [])
+
+
+def test_a_command_cannot_start_a_side_conversation(person, scripted):
+    source = person.start()
+    person.send(source, script({"words": 4, "gate": "reply"}))
+    person.send(source, "/compact")
+    assert person.ask("POST", person.row(source, "/compact") + "aside/")[0] == 400
+    assert person.queue(source) == ["/compact"]

@@ -256,3 +256,9 @@ def test_a_fork_undoes_in_its_own_folder_and_strangers_see_nothing(person, teamm
     fork = person.post(f"conversations/{chat}/fork/")["id"]
     person.post(f"{last_turn(person, fork)}undo/")
     assert (shell(chat, "ls"), shell(fork, "ls")) == ("a\n", "")
+
+
+def test_a_fork_knows_of_an_undo_after_its_last_turn(person, chat):
+    person.post(f"{turn(person, chat, 'touch a')}undo/")
+    fork = person.post(f"conversations/{chat}/fork/")
+    assert fork["entries"][-1]["kind"] == "undo"

@@ -18,7 +18,7 @@ import { MemoryRing } from "./MemoryRing";
 import { usePalette } from "./Palette";
 import { EffortPicker, ModelPicker, PermissionsPicker } from "./Pickers";
 import { helpOpen } from "./slash/help";
-import { enterSteers, isTouch, placeholder, submit } from "./submit";
+import { atOwnQuestion, enterSteers, isTouch, placeholder, submit } from "./submit";
 import "./composer.css";
 
 const Tray = lazy(() => import("../attachments/Tray"));
@@ -62,11 +62,32 @@ export function Composer({ conversation }: Props) {
           {DOING[command]} <code>/{command}</code>
         </p>
       )}
+      {!editing && <GuideOffer conversation={conversation} />}
       {hasFiles && !editing && <Tray conversation={conversation} />}
       <Text conversation={conversation} />
       {editing ? <EditBar conversation={conversation} /> : <Bar conversation={conversation} />}
       {helpOpen.value && <Help />}
     </div>
+  );
+}
+
+/** At a question, sending answers it. A finger has no modifier key with which to guide instead. */
+function GuideOffer({ conversation }: Props) {
+  const offered = useComputed(
+    () => atOwnQuestion(conversation) && !!conversation.draft.value.trim(),
+  ).value;
+  if (!offered) return null;
+  const guide = () => {
+    focusComposer();
+    submit(conversation, true);
+  };
+  return (
+    <p class="composer-status guide-offer">
+      Not your answer?
+      <Button small variant="ghost" onClick={guide}>
+        Send as guidance
+      </Button>
+    </p>
   );
 }
 

@@ -15,6 +15,11 @@ function inOwnTurn({ run: { value: run } }: Conversation): boolean {
   return !!run && !run.command && run.starter === me.value?.id;
 }
 
+export function atOwnQuestion(conversation: Conversation): boolean {
+  const asked = conversation.run.value?.cards.some(({ kind }) => kind === "question");
+  return !!asked && inOwnTurn(conversation) && !conversation.files.value.length;
+}
+
 /** At an open card, plain Enter answers or guides whatever the setting. */
 export function enterSteers(conversation: Conversation): boolean {
   const atCard = !!conversation.run.value?.cards.length;

@@ -149,9 +149,11 @@ function More({ conversation, row, place }: Props) {
           Move to top
         </MenuItem>
       )}
-      <MenuItem icon={GitBranch} onSelect={() => openAside(conversation, row)}>
-        Open in a side conversation
-      </MenuItem>
+      {!row.command && (
+        <MenuItem icon={GitBranch} onSelect={() => openAside(conversation, row)}>
+          Open in a side conversation
+        </MenuItem>
+      )}
     </Menu>
   );
 }
