@@ -59,14 +59,10 @@ def _require_small(size: int) -> None:
 def _encoding_of(data: bytes) -> str:
     if _survives(data, unicode := MARKS.get(data[:2], "utf-8")):
         return unicode
-    # Few files need these, and they are slow to load.
-    from charset_normalizer import from_bytes
 
-    from artifacts.readers.text import ENCODINGS
+    from artifacts.readers.encodings import guess  # Slow, and seldom needed.
 
-    code_pages = [name for name in ENCODINGS if not name.startswith("utf")]
-    guesses = [match.encoding for match in from_bytes(data, cp_isolation=code_pages)]
-    for encoding in [*guesses, "cp1252"]:
+    for encoding in filter(None, [guess(data), "cp1252"]):
         if _survives(data, encoding):
             return encoding
     raise RefusalError("not_text", "This file is not text, so it cannot be edited here.")

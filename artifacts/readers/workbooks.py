@@ -61,7 +61,7 @@ def read(data: bytes, suffix: str) -> Reading:
 
 def _sheet(book: CalamineWorkbook, name: str) -> CalamineSheet:
     try:
-        return book.get_sheet_by_name(name)
+        return book.get_sheet_by_name(name, load_merged_cells=False)
     except CalamineError:
         cause = f"has a sheet, “{name}”, that is damaged or whose cells lie too far apart to read."
         raise UnreadableError("too_complex", cause) from None
