@@ -22,7 +22,8 @@ FILES = {
     "HEAD": "ref: refs/heads/none\n",
     "config": "[core]\ncompression = 1\nprotectNTFS = false\n[index]\nskipHash = true\n",
     # These outrank the folder's own attributes, so bytes are kept exactly as they are.
-    "info/attributes": "* -text -filter -ident !eol !diff !merge !working-tree-encoding\n",
+    "info/attributes": "* -text -filter -ident !eol !diff !merge !working-tree-encoding\n"
+    "*.[pP][dD][fF] -diff\n",  # Many hold no NUL, so Git would take them for text.
     "info/exclude": "node_modules/\n.venv/\n__pycache__/\n.pytest_cache/\n",
 }
 NOT_HERE = "That turn changed another folder than the one that this conversation has now."

@@ -80,14 +80,15 @@ def test_a_diff_shows_every_kind_of_change_and_undo_takes_them_back(person, chat
     ]
     rest = bash(
         "rm gone.txt; mv old.txt new.txt; printf '\\0\\2' > logo.png; chmod +x run.sh;"
-        "mkdir -p deep/er; echo hi > 'deep/er/报告 (1).md'; ln -s /etc/passwd link"
+        "mkdir -p deep/er; echo hi > 'deep/er/报告 (1).md'; ln -s /etc/passwd link;"
+        "echo %PDF-1.3 > r.pdf"
     )
     person.talk(chat, script({"calls": edits}, rest, "Done."))
     address = last_turn(person, chat)
 
     assert verbs(person, address) == {
         **dict.fromkeys(["src/a.py", "b.txt", "c.txt", "logo.png", "run.sh"], "modified"),
-        **dict.fromkeys(["deep/er/报告 (1).md", "link"], "added"),
+        **dict.fromkeys(["deep/er/报告 (1).md", "link", "r.pdf"], "added"),
         "gone.txt": "deleted",
         "new.txt": "renamed",
     }
@@ -95,10 +96,11 @@ def test_a_diff_shows_every_kind_of_change_and_undo_takes_them_back(person, chat
     assert diff["c.txt"]["patch"] == "@@ -1 +1 @@\n-c\n+see\n"
     assert diff["new.txt"]["old_path"] == "old.txt"
     assert diff["logo.png"]["binary"]
+    assert diff["r.pdf"]["binary"]
     assert "now executable" in diff["run.sh"]["note"]
     assert "+/etc/passwd\n" in diff["link"]["patch"]
     changes = outcome(person, chat)["changes"]
-    assert (changes["files"], changes["added"], changes["removed"]) == (9, 5, 4)
+    assert (changes["files"], changes["added"], changes["removed"]) == (10, 5, 4)
 
     assert person.post(f"{address}undo/")["changes"]["undone"]
     assert shell(chat, LISTING) == before
