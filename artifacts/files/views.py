@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import PurePosixPath
+from urllib.parse import urlencode
 from uuid import UUID
 
 from asgiref.sync import async_to_sync
@@ -16,6 +17,7 @@ from rest_framework.views import APIView
 
 from artifacts.files import editing, shapes
 from artifacts.files.shapes import SandboxFile, file_shape
+from artifacts.previews import Preview, preview_in
 from artifacts.serving import BYTES, CHUNK_BYTES, AnyAccept, serve_from_sandbox, serve_stream
 from conversations.api.conversations import conversation_or_404
 from core.api import parse
@@ -60,6 +62,16 @@ class ContentView(FilesView):
         """Download a file, or one `Range` of it."""
         query = parse(shapes.ContentQuerySerializer, request.query_params)
         return serve_from_sandbox(request, self.sandbox(pk), **query)
+
+
+class FilePreviewView(FilesView):
+    @extend_schema(parameters=[shapes.FileQuerySerializer], responses=Preview)
+    def get(self, request: Request, pk: UUID) -> Response:
+        """What to draw for a file."""
+        file = parse(shapes.FileQuerySerializer, request.query_params)["path"]
+        query = urlencode({"path": file, "inline": "true"})
+        url = f"{request.path.removesuffix('preview/')}content/?{query}"
+        return Response(preview_in(self.sandbox(pk), file, url))
 
 
 class ArchiveView(FilesView):
@@ -126,6 +138,7 @@ VIEWS: dict[str, type[FilesView]] = {
     "": FolderView,
     "info/": InfoView,
     "content/": ContentView,
+    "preview/": FilePreviewView,
     "archive/": ArchiveView,
     "text/": TextView,
     "uploads/<uuid:upload>/": UploadView,

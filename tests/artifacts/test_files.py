@@ -8,6 +8,8 @@ from uuid import uuid4
 import pytest
 from django.test import Client
 
+from tests.artifacts import samples
+
 pytestmark = pytest.mark.usefixtures("sandbox_host")
 
 
@@ -51,6 +53,15 @@ def test_names_are_kept_for_display_safe_on_disk_and_right_in_downloads(files):
     )
     for outside in ("../x", "/etc/passwd", "a\0"):
         assert files.fetch(outside).status_code in (400, 404)
+
+
+def test_a_workbook_previews_as_its_sheets_or_says_why_not(files, person, outsider):
+    files.upload("a.xlsx", samples.workbook())
+    files.upload("b.xlsx", b"text")
+    good, bad = (files.at("preview/", path=name) for name in ("a.xlsx", "b.xlsx"))
+    assert person.get(good)["sheets"][1]["rows"] == [["Zürich", "007", "TRUE"]]
+    assert "not a workbook" in person.get(bad)["problem"]
+    assert outsider.ask("GET", good)[0] == 404
 
 
 def test_an_upload_appears_once_and_only_when_whole(files, person):

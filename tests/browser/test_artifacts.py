@@ -59,7 +59,6 @@ def test_a_workbook_becomes_a_chart_and_a_workbook_with_versions(new_tab, tmp_pa
     tab.ask(analysis(2))
     tab.button("Totals Data · Version 2").click()
     expect(panel.get_by_role("row", name="South 120")).to_be_visible()
-    page.screenshot(path="/tmp/art-1.png")  # SHOT
     expect_accessible(page)
     panel.get_by_role("button", name="Version 2").click()
     page.get_by_role("menuitemradio", name="Version 1").click()
@@ -73,10 +72,8 @@ def test_a_workbook_becomes_a_chart_and_a_workbook_with_versions(new_tab, tmp_pa
 
     tab.button("Back").click()
     expect(panel.get_by_role("region", name="Artifacts").get_by_role("button")).to_have_count(2)
-    page.screenshot(path="/tmp/art-2.png")  # SHOT
     tab.sidebar.get_by_role("link", name="Library").click()
     expect(page.get_by_role("button", name="Totals Data · Version 2")).to_be_visible()
-    page.screenshot(path="/tmp/art-3.png")  # SHOT
     expect_accessible(page)
     tab.button("Images").click()
     expect(page.get_by_role("button", name="Totals Data")).to_have_count(0)
@@ -127,11 +124,10 @@ def test_a_turn_opens_to_its_diff_and_is_undone(new_tab):
     tab.button("Undo").first.click()
     expect(page.get_by_role("alert")).to_contain_text("Changed since that turn: a.py, b.py, c.py")
     expect_accessible(page)
-    page.screenshot(path="/tmp/art-4.png")  # SHOT
     page.set_viewport_size({"width": 375, "height": 700})
     page.emulate_media(color_scheme="dark")
     tab.button("Undo").last.click()
     expect(page.get_by_text("undid a turn's changes to 4 files")).to_be_visible()
     expect(page.get_by_text("Undone", exact=True)).to_be_visible()
-    page.screenshot(path="/tmp/art-5.png")  # SHOT
+    expect(page.get_by_role("button", name="4 files changed")).to_be_focused()
     expect_accessible(page)

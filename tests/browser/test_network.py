@@ -24,7 +24,6 @@ def test_an_admin_changes_the_lists_and_a_member_only_reads_them(new_tab, screen
     expect(admin.button("Remove docs.example.com")).to_be_visible()
     expect(admin.page.get_by_role("region", name="Private hosts")).to_be_visible()
     expect_accessible(admin.page)
-    admin.page.screenshot(path=f"/tmp/net-{screen[:4]}.png")  # SHOT
 
     member.pick("Account:", "Network")
     expect(member.page.get_by_text("docs.example.com")).to_be_visible()

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.artifacts import samples
 from tests.browser.conftest import MEMBER
 from tests.browser.test_accessibility import expect_accessible
 from tests.people import RemotePerson
@@ -40,10 +41,11 @@ def open_file(tab, name):
 
 
 def test_files_preview_download_and_never_run_as_the_app(tab, panel):
-    table = '姓名;备注\r\n王小明;"一;""二"""\r\n'.encode("gbk")
+    table = '名单\r\n\r\n姓名;备注\r\n王小明;"一;""二"""\r\n'.encode("gbk")
     svg = f'<svg xmlns="http://www.w3.org/2000/svg"><text id="at" y="20"/>{SCRIPT}</svg>'
     pages = {"a.html": f"<p id=at></p>{SCRIPT}".encode(), "a.svg": svg.encode()}
-    with_files(tab, {"报告 (1).CSV": table, "a.md": b"# Plan", "a.bin": b"\0\1", **pages})
+    others = {"a.md": b"# Plan", "a.bin": b"\0\1", "a.xlsx": samples.workbook()}
+    with_files(tab, {"报告 (1).CSV": table, **others, **pages})
     expect_accessible(tab.page)
 
     open_file(tab, "报告")
@@ -54,6 +56,12 @@ def test_files_preview_download_and_never_run_as_the_app(tab, panel):
     assert download.value.suggested_filename == "报告 (1).CSV"
     assert download.value.path().read_bytes() == table
 
+    open_file(tab, "a.xlsx")
+    tab.button("地区").click()
+    expect(panel.get_by_text("Zürich")).to_be_visible()
+    expect(panel.get_by_role("button", name="Edit")).to_have_count(0)
+    tab.button("Back").press("Enter")
+    expect(tab.page.locator(".file-row > button", has_text="a.xlsx")).to_be_focused()
     open_file(tab, "a.md")
     expect(panel.get_by_role("heading", name="Plan")).to_be_visible()
     open_file(tab, "a.bin")

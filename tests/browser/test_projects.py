@@ -9,11 +9,13 @@ from tests.scripted import call, script
 
 def create(tab, name, **fields):
     tab.sidebar.get_by_role("button", name="New project").click()
-    tab.page.get_by_label("Name", exact=True).fill(name)
+    expect(tab.page.get_by_label("Name", exact=True)).to_be_focused()
+    tab.page.keyboard.insert_text(name)
     tab.page.get_by_text("Set-up script and secrets").click()
     for label, value in fields.items():
         if label.startswith("Variable name"):
-            tab.button("Add variable").click()
+            tab.button("Add variable").press("Enter")
+            expect(tab.page.get_by_label(label)).to_be_focused()
         tab.page.get_by_role("dialog").get_by_label(label, exact=True).fill(value)
     tab.button("Create project").click()
     expect(tab.page).to_have_url(re.compile("/p/"))

@@ -6,11 +6,11 @@ import { api } from "../api/client";
 import type { Schemas } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
 import { Loaded, useLoad } from "../panel/useLoad";
+import { Preview } from "../panel/viewer/Preview";
 import { ago } from "../time";
 import { Menu, MenuGroup, MenuItem } from "../ui/Menu";
 import { DownloadLink } from "./ArtifactCard";
 import { type Artifact, addressOf } from "./kinds";
-import { Preview } from "./Preview";
 
 type Props = { conversation: Conversation; artifact: Artifact };
 

@@ -22,7 +22,9 @@ export function Changes({ entry: { number, changes }, conversation }: EntryProps
 
   const open = conversation.kept(`changes/${number}`, false);
   const turn = `conversations/${conversation.id.value}/turns/${number}/`;
-  const undo = async () => {
+  const undo = async ({ currentTarget }: MouseEvent) => {
+    // The button is about to go, so the keyboard's place moves to the summary.
+    (currentTarget as Element).parentElement?.querySelector("button")?.focus();
     setUndoing(true);
     setRefusal("");
     // The entry comes back as an event, like any other change.

@@ -69,7 +69,12 @@ export default function ProjectDialog({ id }: { id: string }) {
   );
   return (
     <Dialog title={project ? "Project settings" : "New project"} onClose={close} actions={actions}>
-      <form id={FORM} class="project-form" onSubmit={onSubmit(save)} tabIndex={locked ? 0 : -1}>
+      <form
+        id={FORM}
+        class="project-form"
+        onSubmit={onSubmit(save)}
+        tabIndex={locked ? 0 : undefined}
+      >
         {locked && <Notice>Only its creator or a workspace admin can change this project.</Notice>}
         {project && <Preparation project={project} />}
         <fieldset disabled={locked}>

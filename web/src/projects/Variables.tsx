@@ -1,6 +1,7 @@
 /** A project's secret variables. Saved values are never shown: they can be replaced or removed. */
 
 import { Plus, X } from "lucide-preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { Button, IconButton } from "../ui/Button";
 
 /** A value of null is the saved one, untouched. */
@@ -20,8 +21,16 @@ export function changesOf(saved: string[], rows: Variable[]): Record<string, str
 export function Variables({ rows, onRows }: Props) {
   const change = (at: number, fields: Partial<Variable>) =>
     onRows(rows.map((row, index) => (index === at ? { ...row, ...fields } : row)));
+  const list = useRef<HTMLFieldSetElement>(null);
+  const count = useRef(rows.length);
+  // The keyboard goes to a new row's name, and from a removed row to Add variable.
+  useLayoutEffect(() => {
+    const next = rows.length > count.current ? "div:last-of-type > input" : ":scope > button";
+    if (rows.length !== count.current) list.current?.querySelector<HTMLElement>(next)?.focus();
+    count.current = rows.length;
+  }, [rows.length]);
   return (
-    <fieldset class="variables">
+    <fieldset ref={list} class="variables">
       <legend>Secret variables</legend>
       {rows.map((row, at) => (
         <div key={row.saved ? row.name : at}>

@@ -1,7 +1,7 @@
 /** One folder of the sandbox at a time. Files are uploaded to it by button or by dropping them. */
 
 import { ChevronRight, Download, FileQuestionMark, Folder, RotateCw, Upload } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { api } from "../../api/client";
 import type { Schemas } from "../../api/types";
 import type { Conversation } from "../../conversation/conversation";
@@ -30,8 +30,20 @@ export function FolderView({ conversation }: { conversation: Conversation }) {
     folder.value = to;
     area.current?.focus({ preventScroll: true }); // What had the focus is about to go.
   };
-  const open = (file: SandboxFile) =>
-    file.kind === "folder" ? enter(file.path) : showFile(conversation, file.path);
+  const opened = conversation.kept(`${place}opened`, "");
+  const open = (file: SandboxFile) => {
+    if (file.kind === "folder") return enter(file.path);
+    opened.value = file.path;
+    showFile(conversation, file.path);
+  };
+  // Back from a file leads to its row, unless the person has moved on meanwhile.
+  useLayoutEffect(() => {
+    if (!load.value) return;
+    const at = load.value.files.findIndex((file) => file.path === opened.value);
+    const row = area.current?.querySelectorAll<HTMLElement>(".file-row > button")[at];
+    if (document.activeElement?.matches(".panel")) row?.focus();
+    opened.value = "";
+  }, [load.value]);
   const take = (files: Iterable<File>) => upload(place, path, files);
 
   return (

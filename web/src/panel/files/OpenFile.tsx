@@ -10,7 +10,8 @@ import { toastError } from "../../ui/Toasts";
 import { showDetail } from "../state";
 import { Loaded, useLoad } from "../useLoad";
 import { FileView } from "../viewer/FileView";
-import { mayBeText, sizeInWords } from "../viewer/kinds";
+import { isReadByServer, mayBeText, sizeInWords } from "../viewer/kinds";
+import { Preview } from "../viewer/Preview";
 import { type Edit, Editor, loadEdit } from "./Editor";
 import { pathTo, placeOf, type SandboxFile, urlTo, useFilesRevision } from "./place";
 
@@ -55,11 +56,15 @@ function OpenFile({ conversation, path }: { conversation: Conversation; path: st
               Download
             </a>
           </div>
-          <FileView
-            url={urlTo(place, "content/", { path, inline: "true", version })}
-            name={name}
-            size={size}
-          />
+          {isReadByServer(name) ? (
+            <Preview key={version} address={pathTo(place, "preview/", { path })} />
+          ) : (
+            <FileView
+              url={urlTo(place, "content/", { path, inline: "true", version })}
+              name={name}
+              size={size}
+            />
+          )}
         </>
       )}
     </Loaded>

@@ -1,6 +1,6 @@
 /** Previews any file from its address, which must serve it inline. It fills a flex column. */
 
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { ApiError } from "../../api/client";
 import { Code } from "../../markdown/Code";
 import { Markdown } from "../../markdown/Markdown";
@@ -8,7 +8,6 @@ import { Empty } from "../../ui/Empty";
 import { Loaded, useLoad } from "../useLoad";
 import { decode } from "./decoding";
 import { endingOf, kindOf } from "./kinds";
-import { parseTable, Table } from "./Table";
 import "./viewer.css";
 
 const SHOWN_BYTES = 512 * 1024;
@@ -69,13 +68,10 @@ function TextFile({ url, name, size }: Props) {
   );
 }
 
-export function TextView({ name, text, cut }: { name: string; text: string; cut?: boolean }) {
-  const kind = kindOf(name);
-  const rows = useMemo(() => kind === "table" && parseTable(text), [kind, text]);
-  if (rows) return <Table rows={cut ? rows.slice(0, -1) : rows} cut={cut} />;
+function TextView({ name, text, cut }: { name: string; text: string; cut?: boolean }) {
   return (
     <>
-      {kind === "markdown" ? (
+      {kindOf(name) === "markdown" ? (
         <section class="viewer-document" tabIndex={0} aria-label={name}>
           <Markdown text={text} growing={false} />
         </section>

@@ -1,4 +1,4 @@
-/** Rows as a table, and the reading of CSV and TSV into rows. */
+/** Rows as a table. */
 
 import "./viewer.css";
 
@@ -49,36 +49,4 @@ export function Table({ rows, cut }: { rows: string[][]; cut?: boolean }) {
       )}
     </>
   );
-}
-
-/** The separator is the one that gives the most rows the same number of cells. */
-export function parseTable(text: string): string[][] {
-  const [hint = "", named] = text.match(/^sep=([,;\t|])\r?\n/) ?? [];
-  const readings = (named ? [named] : ["\t", ";", "|", ","]).map((separator) =>
-    split(text.slice(hint.length), separator),
-  );
-  return readings.reduce((best, each) => (evenness(each) > evenness(best) ? each : best));
-}
-
-function evenness(rows: string[][]): number {
-  const counts = new Map<number, number>();
-  for (const { length } of rows) if (length > 1) counts.set(length, (counts.get(length) ?? 0) + 1);
-  return Math.max(0, ...counts.values());
-}
-
-function split(text: string, separator: string): string[][] {
-  const cell = new RegExp(
-    `(?:"([^"]*(?:""[^"]*)*)"|([^${separator}\\r\\n]*))([${separator}]|\\r\\n?|\\n|$)`,
-    "y",
-  );
-  const rows: string[][] = [];
-  let row: string[] = [];
-  while (rows.length <= MOST_ROWS + 1 && (cell.lastIndex < text.length || row.length)) {
-    const [, quoted, plain = "", end] = cell.exec(text) ?? [];
-    row.push(quoted?.replaceAll('""', '"') ?? plain);
-    if (end === separator) continue;
-    if (row.length > 1 || row[0]) rows.push(row);
-    row = [];
-  }
-  return rows;
 }

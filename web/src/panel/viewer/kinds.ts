@@ -19,6 +19,8 @@ const KINDS = {
   page: { icon: FileCode, endings: "html htm" },
   markdown: { icon: FileText, endings: "md markdown" },
   table: { icon: FileSpreadsheet, endings: "csv tsv" },
+  workbook: { icon: FileSpreadsheet, endings: "xlsx xlsm xls ods" },
+  document: { icon: FileText, endings: "docx" },
 };
 
 /** Any other file is shown as text, if it turns out to be that. */
@@ -38,6 +40,10 @@ export function kindOf(name: string): Kind {
 
 export function mayBeText(name: string): boolean {
   return ["text", "markdown", "table", "page"].includes(kindOf(name)) || endingOf(name) === "svg";
+}
+
+export function isReadByServer(name: string): boolean {
+  return ["table", "workbook", "document"].includes(kindOf(name));
 }
 
 export function iconOf(name: string): LucideIcon {

@@ -1,14 +1,14 @@
-/** One file of an artifact: its sheets, its text as a document, or what any file shows. */
+/** A file as the server reads it: its sheets, its text as a document, or what any file shows. */
 
 import { useState } from "preact/hooks";
-import { api } from "../api/client";
-import type { Schemas } from "../api/types";
-import { toNodes } from "../markdown/nodes";
-import { Loaded, useLoad } from "../panel/useLoad";
-import { FileView } from "../panel/viewer/FileView";
-import { Table } from "../panel/viewer/Table";
-import { Button } from "../ui/Button";
-import { Empty } from "../ui/Empty";
+import { api } from "../../api/client";
+import type { Schemas } from "../../api/types";
+import { toNodes } from "../../markdown/nodes";
+import { Button } from "../../ui/Button";
+import { Empty } from "../../ui/Empty";
+import { Loaded, useLoad } from "../useLoad";
+import { FileView } from "./FileView";
+import { Table } from "./Table";
 
 export function Preview({ address }: { address: string }) {
   const load = useLoad(() => api.get<Schemas["Preview"]>(address), [address]);
@@ -19,11 +19,16 @@ export function Preview({ address }: { address: string }) {
         if (sheets.length) return <Sheets sheets={sheets} />;
         if (!html) return <FileView {...file} />;
         return (
-          <section class="viewer-document" tabIndex={0} aria-label={file.name}>
-            <div class="markdown" dir="auto">
-              {toNodes(html)}
-            </div>
-          </section>
+          <>
+            <section class="viewer-document" tabIndex={0} aria-label={file.name}>
+              <div class="markdown" dir="auto">
+                {toNodes(html)}
+              </div>
+            </section>
+            {html.includes("<img") && (
+              <p class="viewer-note">Pictures are left out. Download the file to see them.</p>
+            )}
+          </>
         );
       }}
     </Loaded>
