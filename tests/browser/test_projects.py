@@ -19,6 +19,7 @@ def create(tab, name, **fields):
         tab.page.get_by_role("dialog").get_by_label(label, exact=True).fill(value)
     tab.button("Create project").click()
     expect(tab.page).to_have_url(re.compile("/p/"))
+    expect(tab.composer).to_be_focused()
 
 
 def test_a_new_chat_stays_in_its_project_and_uses_its_set_up(tab, scripted):

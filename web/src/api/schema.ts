@@ -827,7 +827,7 @@ export interface components {
         };
         /**
          * Preview
-         * @description `url` serves the file for some hours. `html` is a document's text, and is not sanitised.
+         * @description `url` serves the file; an artifact's lasts some hours. `html` is not sanitised.
          */
         Preview: {
             /** Name */

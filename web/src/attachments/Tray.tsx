@@ -98,8 +98,8 @@ function Consent({ conversation: { copyFiles, head } }: Props) {
     <label class="attachment-consent">
       <input type="checkbox" checked={copyFiles.value} onChange={toggle} />
       <span>
-        Copy into {project.name}’s folder, which the whole workspace can see. Without a copy the
-        agent can read the files, but not compute on them.
+        Copy into the project’s folder, which the whole workspace can see. Without a copy the agent
+        can read the files, but not compute on them.
       </span>
     </label>
   );

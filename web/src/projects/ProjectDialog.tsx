@@ -4,6 +4,8 @@ import { RotateCw } from "lucide-preact";
 import { useState } from "preact/hooks";
 import { api, newKey } from "../api/client";
 import type { Project } from "../api/types";
+import { focusComposer } from "../chat/Composer";
+import { isTouch } from "../chat/submit";
 import { workspace } from "../conversation/open";
 import { navigate } from "../router";
 import { Button } from "../ui/Button";
@@ -29,6 +31,11 @@ function audienceOf(project?: Project): Audience {
   return project.opens_conversations ? "everything" : "files";
 }
 
+/** Unlike removing the dialog, this gives the focus back to what opened it. */
+function dismiss(): void {
+  document.getElementById(FORM)?.closest("dialog")?.close();
+}
+
 export default function ProjectDialog({ id }: { id: string }) {
   const project = findProject(id);
   const [key] = useState(newKey);
@@ -52,12 +59,15 @@ export default function ProjectDialog({ id }: { id: string }) {
       ? api.patch<Project>(`projects/${id}/`, all)
       : api.post<Project>("projects/", { ...all, workspace: where }, key));
     putProject(saved);
+    dismiss();
     close();
-    if (!project) navigate(`/p/${saved.id}`);
+    if (project) return;
+    navigate(`/p/${saved.id}`);
+    if (!isTouch()) focusComposer();
   };
   const actions = (
     <>
-      <Button variant="ghost" onClick={(event) => event.currentTarget.closest("dialog")?.close()}>
+      <Button variant="ghost" onClick={dismiss}>
         {locked ? "Close" : "Cancel"}
       </Button>
       {!locked && (
