@@ -1,4 +1,4 @@
-"""Prepares a file for the panel. Tables and Word documents are read here; browsers do the rest."""
+"""Prepares a file for the panel. Text, tables and documents are read here; browsers do the rest."""
 
 from collections.abc import Callable
 from contextlib import closing
@@ -11,10 +11,12 @@ from typing_extensions import TypedDict
 from artifacts import readers
 from artifacts.models import VersionFile
 from artifacts.readers import Sheet
+from artifacts.readers.encodings import guess
 from core.errors import RefusalError
 from sandboxes.client import Sandbox
 
 MAX_READ_BYTES = 20 << 20
+MAX_TEXT_BYTES = 512 << 10
 TABLES, OFFICE = {".csv", ".tsv"}, {".xlsx", ".xlsm", ".xls", ".ods", ".docx"}
 
 
@@ -26,36 +28,42 @@ class Preview(TypedDict):
     url: str
     sheets: list[Sheet]
     html: str
+    text: str
+    cut: bool  # `text` is only the start.
     problem: str
 
 
 def preview_of(file: VersionFile, url: str) -> Preview:
-    def content() -> bytes:
+    def start(length: int) -> bytes:
         with default_storage.open(file.key, "rb") as stored:
-            return bytes(stored.read())
+            return bytes(stored.read(length))
 
-    return _preview(PurePosixPath(file.path), file.size, url, content)
+    return _preview(PurePosixPath(file.path), file.size, url, start)
 
 
 def preview_in(sandbox: Sandbox, path: str, url: str) -> Preview:
-    async def content() -> bytes:
-        with closing(await sandbox.download(path, stop=MAX_READ_BYTES)) as download:
+    async def start(length: int) -> bytes:
+        with closing(await sandbox.download(path, stop=length)) as download:
             return b"".join([chunk async for chunk in download])
 
     size = async_to_sync(sandbox.info)(path)["size"]
-    return _preview(PurePosixPath(path), size, url, async_to_sync(content))
+    return _preview(PurePosixPath(path), size, url, async_to_sync(start))
 
 
-def _preview(path: PurePosixPath, size: int, url: str, content: Callable[[], bytes]) -> Preview:
-    preview = Preview(name=path.name, size=size, url=url, sheets=[], html="", problem="")
+def _preview(path: PurePosixPath, size: int, url: str, start: Callable[[int], bytes]) -> Preview:
+    preview = Preview(
+        name=path.name, size=size, url=url, sheets=[], html="", text="", cut=False, problem=""
+    )
     suffix = path.suffix.lower()
     if size > MAX_READ_BYTES and suffix in OFFICE:
         return preview | {"problem": f"“{path.name}” is over {MAX_READ_BYTES >> 20} MB."}
     if size > MAX_READ_BYTES or suffix not in TABLES | OFFICE:
-        return preview
-    data = content()
+        data = start(MAX_TEXT_BYTES)
+        encoding = guess(data)
+        text = data.decode(encoding, errors="replace") if encoding else ""
+        return preview | {"text": text, "cut": size > MAX_TEXT_BYTES}
     try:
-        reading = readers.read(data, path.name)
+        reading = readers.read(start(MAX_READ_BYTES), path.name)
     except RefusalError as refusal:
         return preview | {"problem": refusal.message}
     return preview | {"sheets": reading.sheets, "html": "" if reading.sheets else reading.parts[0]}

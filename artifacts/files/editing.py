@@ -7,12 +7,14 @@ from contextlib import closing, suppress
 
 from typing_extensions import TypedDict
 
+from artifacts.readers.encodings import guess
 from core.errors import RefusalError
 from sandboxes.client import Sandbox
 from sandboxes.supervisor.protocol import FileInfo
 
 MAX_BYTES = 1024 * 1024
 MARK = "\ufeff"
+# Python would save these in its own byte order.
 MARKS = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 LINE_END = re.compile(r"(\r\n|\r|\n)")
 
@@ -57,23 +59,12 @@ def _require_small(size: int) -> None:
 
 
 def _encoding_of(data: bytes) -> str:
-    if _survives(data, unicode := MARKS.get(data[:2], "utf-8")):
-        return unicode
-
-    from artifacts.readers.encodings import guess  # Slow, and seldom needed.
-
-    for encoding in filter(None, [guess(data), "cp1252"]):
-        if _survives(data, encoding):
-            return encoding
+    """Refuse what would not be saved as the very same bytes."""
+    if encoding := MARKS.get(data[:2]) or guess(data):
+        with suppress(UnicodeError):
+            if data.decode(encoding).encode(encoding) == data:
+                return encoding
     raise RefusalError("not_text", "This file is not text, so it cannot be edited here.")
-
-
-def _survives(data: bytes, encoding: str) -> bool:
-    """Say whether this reads as text that would be saved as the very same bytes."""
-    with suppress(UnicodeError):
-        text = data.decode(encoding)
-        return "\0" not in text and text.encode(encoding) == data
-    return False
 
 
 def _with_line_ends(text: str, *, of: str) -> str:

@@ -1,7 +1,6 @@
 """Any text: source code, logs, Markdown, HTML, XML and SVG, JSON, YAML."""
 
-from contextlib import suppress
-
+from artifacts.readers.encodings import LABELS, guess
 from artifacts.readers.reading import Reading, UnreadableError, counted
 
 NOT_TEXT = (
@@ -11,9 +10,9 @@ NOT_TEXT = (
 
 
 def read(data: bytes, suffix: str) -> Reading:
-    text, encoding = _decoded(data)
-    if text.count("\0") > max(len(text) / 50, 2):
+    if not (codec := guess(data)):
         raise UnreadableError("unsupported_file", NOT_TEXT)
+    text, encoding = data.decode(codec, errors="replace"), LABELS[codec]
     if not text.strip():
         raise UnreadableError("empty_file", "is empty.")
     lines = text.replace("\r\n", "\n").replace("\r", "\n")
@@ -23,16 +22,3 @@ def read(data: bytes, suffix: str) -> Reading:
     return Reading(
         "text", "text/plain", facts, [lines], converted=text.encode() if encoding else b""
     )
-
-
-def _decoded(data: bytes) -> tuple[str, str]:
-    if data.count(0) < len(data) / 20:  # With more, it may be UTF-16 that lacks its mark.
-        with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig"), ""
-
-    from artifacts.readers.encodings import ENCODINGS, guess  # Slow, and seldom needed.
-
-    if encoding := guess(data):
-        with suppress(UnicodeDecodeError):
-            return data.decode(encoding), ENCODINGS.get(encoding, encoding.upper())
-    raise UnreadableError("unsupported_file", NOT_TEXT)

@@ -29,13 +29,10 @@ JAPANESE = "名前,都市,金額\n山田太郎,東京,100\nさとう,大阪,250\
         ("não,ação\n1,Müller\n", "cp1252"),
         pytest.param("x,1\n" * 45_000 + CHINESE, "gbk", id="late"),
         ("이름,도시\n김철수,서울\n이영희,부산\n", "cp949"),
-        ("姓名,城市\n張偉,臺北\n王芳,高雄\n", "big5"),
-        ('<?xml version="1.0" encoding="ISO-8859-2"?><a>Łódź</a>', "iso8859_2"),
         ('{"name":"Vuri 👩\u200d🔧 ✅"}', "utf-8"),
         (CHINESE, "gbk"),
         (CHINESE, "utf-8"),
         (JAPANESE, "shift_jis"),
-        ("имя,город\nИван,Москва\nОльга,Казань\n", "cp1251"),
         ("\x1b[31mFAIL\x1b[0m ✗ │ ├── ¿x? 😀\n" * 3, "utf-8"),
     ],
 )

@@ -840,6 +840,10 @@ export interface components {
             sheets: components["schemas"]["Sheet"][];
             /** Html */
             html: string;
+            /** Text */
+            text: string;
+            /** Cut */
+            cut: boolean;
             /** Problem */
             problem: string;
         };

@@ -9,8 +9,7 @@ import { Button } from "../../ui/Button";
 import { toastError } from "../../ui/Toasts";
 import { showDetail } from "../state";
 import { Loaded, useLoad } from "../useLoad";
-import { FileView } from "../viewer/FileView";
-import { isReadByServer, mayBeText, sizeInWords } from "../viewer/kinds";
+import { mayBeText, sizeInWords } from "../viewer/kinds";
 import { Preview } from "../viewer/Preview";
 import { type Edit, Editor, loadEdit } from "./Editor";
 import { pathTo, placeOf, type SandboxFile, urlTo, useFilesRevision } from "./place";
@@ -56,15 +55,7 @@ function OpenFile({ conversation, path }: { conversation: Conversation; path: st
               Download
             </a>
           </div>
-          {isReadByServer(name) ? (
-            <Preview key={version} address={pathTo(place, "preview/", { path })} />
-          ) : (
-            <FileView
-              url={urlTo(place, "content/", { path, inline: "true", version })}
-              name={name}
-              size={size}
-            />
-          )}
+          <Preview key={version} address={pathTo(place, "preview/", { path })} />
         </>
       )}
     </Loaded>

@@ -1,18 +1,13 @@
 /** Previews any file from its address, which must serve it inline. It fills a flex column. */
 
 import { useState } from "preact/hooks";
-import { ApiError } from "../../api/client";
 import { Code } from "../../markdown/Code";
 import { Markdown } from "../../markdown/Markdown";
 import { Empty } from "../../ui/Empty";
-import { Loaded, useLoad } from "../useLoad";
-import { decode } from "./decoding";
 import { endingOf, kindOf } from "./kinds";
 import "./viewer.css";
 
-const SHOWN_BYTES = 512 * 1024;
-
-type Props = { url: string; name: string; size: number };
+type Props = { url: string; name: string; size: number; text: string; cut: boolean };
 
 export function FileView(file: Props) {
   const { url, name, size } = file;
@@ -47,28 +42,11 @@ export function FileView(file: Props) {
         <iframe key={url} class="viewer-frame" title={name} src={url} sandbox="allow-scripts" />
       );
     default:
-      return <TextFile {...file} />;
+      return file.text ? <TextView {...file} /> : <NoPreview />;
   }
 }
 
-async function startOf(url: string): Promise<Uint8Array> {
-  const response = await fetch(url, { headers: { Range: `bytes=0-${SHOWN_BYTES - 1}` } });
-  if (response.ok) return new Uint8Array(await response.arrayBuffer());
-  const { code, message } = await response.json();
-  throw new ApiError(code, message, response.status);
-}
-
-function TextFile({ url, name, size }: Props) {
-  const cut = size > SHOWN_BYTES;
-  const load = useLoad(async () => decode(await startOf(url), cut), [url]);
-  return (
-    <Loaded load={load}>
-      {(text) => (text === null ? <NoPreview /> : <TextView name={name} text={text} cut={cut} />)}
-    </Loaded>
-  );
-}
-
-function TextView({ name, text, cut }: { name: string; text: string; cut?: boolean }) {
+function TextView({ name, text, cut }: Props) {
   return (
     <>
       {kindOf(name) === "markdown" ? (

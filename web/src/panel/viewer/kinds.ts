@@ -42,10 +42,6 @@ export function mayBeText(name: string): boolean {
   return ["text", "markdown", "table", "page"].includes(kindOf(name)) || endingOf(name) === "svg";
 }
 
-export function isReadByServer(name: string): boolean {
-  return ["table", "workbook", "document"].includes(kindOf(name));
-}
-
 export function iconOf(name: string): LucideIcon {
   const kind = kindOf(name);
   return kind === "text" ? File : KINDS[kind].icon;
