@@ -14,8 +14,9 @@ from sandboxes import limits
 from sandboxes.instances import Instance
 
 SLACK = limits.MB  # Even deleting files may write a little, such as a lock or an index.
-RECOUNT_SECONDS = 300  # What others free can hide what a sandbox takes.
-REST = 10  # Times as long as the last count took, so counting never takes much of a core.
+# Times as long as the last count took, so that counting never takes much of a core.
+REST = 10
+RECOUNT = 500  # Even without cause, since what others free can hide what a sandbox takes.
 
 
 async def size(*folders: Path) -> int:
@@ -64,7 +65,7 @@ class Disk:
             used = max(await size(*self._folders) - self._foreign, 0)
             now = time.monotonic()
             self._growth -= growth
-            self._rested_at, self._recount_at = now + (now - began) * REST, now + RECOUNT_SECONDS
+            self._rested_at, self._recount_at = (now + (now - began) * n for n in (REST, RECOUNT))
             # The slack is given once, and not again at every count.
             if used > ceiling or used < self.used or used <= limits.DISK:
                 self.used = used

@@ -63,7 +63,7 @@ def _encoding_of(data: bytes) -> str:
     if encoding := MARKS.get(data[:2]) or guess(data):
         with suppress(UnicodeError):
             if data.decode(encoding).encode(encoding) == data:
-                return encoding
+                return "utf-8" if encoding == "ascii" else encoding
     raise RefusalError("not_text", "This file is not text, so it cannot be edited here.")
 
 

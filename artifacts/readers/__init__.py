@@ -23,13 +23,14 @@ _children = threading.BoundedSemaphore(3)
 def read(data: bytes, name: str) -> Reading:
     """Return what the file holds, or refuse it with the cause. It blocks, for seconds at worst."""
     command = [sys.executable, "-m", "artifacts.readers.child", Path(name).suffix.lower()[:20]]
+    if not _children.acquire(timeout=CPU_SECONDS):  # Whoever waits here holds a request thread.
+        raise RefusalError("busy", "Many files are being read. Try again in a moment.", status=503)
     try:
-        with _children:
-            child = subprocess.run(
-                command, input=data, capture_output=True, timeout=PATIENCE, cwd=ROOT
-            )
+        child = subprocess.run(command, input=data, capture_output=True, timeout=PATIENCE, cwd=ROOT)
     except subprocess.TimeoutExpired:
         raise _refusal(name, "too_complex", "takes too long to read.") from None
+    finally:
+        _children.release()
     if child.returncode == -signal.SIGXCPU:
         raise _refusal(name, "too_complex", "takes too long to read. Attach a part of it.")
     if child.returncode:

@@ -2,6 +2,7 @@
 
 # Left to choose among every code page, the library takes short Western text for rarer ones.
 LABELS = {
+    "ascii": "",
     "utf-8": "",
     "utf-8-sig": "",
     "utf-16": "UTF-16",

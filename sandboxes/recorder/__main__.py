@@ -5,7 +5,7 @@ import socket
 import subprocess
 import sys
 
-from sandboxes.recorder import diffs, git, turns, undoing
+from sandboxes.recorder import arrivals, diffs, git, turns, undoing
 from sandboxes.recorder.snapshots import Snapshots
 from sandboxes.supervisor.protocol import Message, RefusedError, decode, encode, failure
 
@@ -15,6 +15,7 @@ MAX_MEMORY_BYTES = 1 << 30
 def perform(snapshots: Snapshots, request: Message) -> object:
     match request["action"]:
         case "snapshot":
+            arrivals.BEGAN.touch()
             return snapshots.take()
         case "record":
             stretch = (request["start"], snapshots.take())

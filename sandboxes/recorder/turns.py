@@ -3,11 +3,10 @@
 from typing import NamedTuple
 
 from sandboxes.recorder import git
-from sandboxes.recorder.git import ABSENT, Changes, File
+from sandboxes.recorder.arrivals import own_changes
+from sandboxes.recorder.git import ABSENT, File
 from sandboxes.recorder.shapes import Summary
 from sandboxes.supervisor.protocol import RefusedError
-
-RULES = ".gitignore"
 
 
 class Turn(NamedTuple):
@@ -19,7 +18,7 @@ def joined(earlier: Summary | None, stretch: tuple[str, str]) -> Turn:
     """Add a stretch to the turn's earlier ones, leaving out what others did between them."""
     turn = git.changes(*earlier["trees"]) if earlier else {}
     tangled = set(earlier["tangled"] if earlier else [])
-    for path, (found, left) in _own(*stretch).items():
+    for path, (found, left) in own_changes(*stretch).items():
         first, last = turn.get(path, (found, found))
         before = first if last == found else _reverted(found, last, first)
         if before is None:
@@ -33,27 +32,6 @@ def joined(earlier: Summary | None, stretch: tuple[str, str]) -> Turn:
         for side in (0, 1)
     ]
     return Turn(trees, sorted(tangled & turn.keys()))
-
-
-def _own(before: str, after: str) -> Changes:
-    """A file that has stopped being ignored may not be new, and Undo must not delete it."""
-    changes = git.changes(before, after)
-    if not any(map(_is_rules, changes)):
-        return changes
-    folder = git.scratch()
-    for row in git.split(git.run("ls-tree", "-r", "-z", before)):
-        facts, path = row.split("\t", 1)
-        if _is_rules(path):
-            (folder / path).parent.mkdir(parents=True, exist_ok=True)
-            (folder / path).write_bytes(git.content(File(git.PLAIN, facts.split()[2])))
-    new = git.join(f"./{path}" for path, (was, _) in changes.items() if was == ABSENT)
-    check = git.start("check-ignore", "--no-index", "-z", "--stdin", GIT_WORK_TREE=str(folder))
-    ignored = set(git.split(git.output(check, new, most=1)))
-    return {path: sides for path, sides in changes.items() if f"./{path}" not in ignored}
-
-
-def _is_rules(path: str) -> bool:
-    return path.rpartition("/")[2] == RULES
 
 
 def _reverted(found: File, last: File, first: File) -> File | None:

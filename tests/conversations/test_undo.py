@@ -175,6 +175,13 @@ def test_undo_keeps_a_file_that_a_new_ignore_file_brought_into_view(person, chat
     assert shell(chat, "ls -A data") == "old.db\n"
 
 
+def test_undo_keeps_a_file_that_was_moved_out_of_an_ignored_place(person, chat):
+    shell(chat, "echo .env > .gitignore; echo secret > .env; seq 50 > a; sleep 0.02")
+    address = turn(person, chat, "mv .env settings; echo more >> settings; mv a b; cp -p b c")
+    person.post(f"{address}undo/")
+    assert shell(chat, "ls; cat settings") == "a\nsettings\nsecret\nmore\n"
+
+
 def test_a_huge_file_is_named_but_not_kept(person, chat):
     made = turn(person, chat, "truncate -s 40M huge")
     assert "not kept" in files(person, made)["huge"]["note"]

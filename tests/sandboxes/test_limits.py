@@ -1,9 +1,11 @@
 import asyncio
 import os
+import tempfile
 import threading
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import psutil
 import pytest
@@ -93,7 +95,16 @@ async def test_a_background_command_is_told_why_even_when_it_asks_late(sandbox):
         await sandbox.run_in_background("a", boot, command, detach=False, **options)
 
 
-async def test_over_its_disk_limit_a_sandbox_can_delete_but_not_grow(sandbox):
+@pytest.fixture
+def folder():
+    """On a file system where no other test frees space, which would put off the count."""
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as parent:
+        unprivileged.make_folder(folder := Path(parent, "linked"))
+        yield folder
+
+
+async def test_over_its_disk_limit_a_sandbox_can_delete_but_not_grow(folder):
+    sandbox = Sandbox(str(uuid.uuid4()), folder=str(folder))
     with pytest.raises(SandboxRestartedError, match="Delete some"):
         await run(sandbox, WRITE.format(15, "big"))
 
@@ -114,8 +125,7 @@ async def test_whoever_counts_second_also_learns_that_the_disk_is_full(sandbox, 
     assert await asyncio.gather(*(wardens.stop_if_full(instance) for _ in "ab")) == [True, True]
 
 
-async def test_only_what_a_sandbox_adds_to_a_linked_folder_counts(tmp_path):
-    unprivileged.make_folder(folder := tmp_path / "linked")
+async def test_only_what_a_sandbox_adds_to_a_linked_folder_counts(folder):
     (folder / "theirs").write_bytes(b"x" * 30_000_000)
     sandbox = Sandbox(str(uuid.uuid4()), folder=str(folder))
 
@@ -126,7 +136,8 @@ async def test_only_what_a_sandbox_adds_to_a_linked_folder_counts(tmp_path):
 
 
 def test_the_agent_and_the_person_are_told_why(person, worker, scripted):
-    fill = script({"calls": [call("bash", command=WRITE.format(15, "big"))]}, "I will tidy up.")
+    command = WRITE.format(15, "big; sleep 60")
+    fill = script({"calls": [call("bash", command=command)]}, "I will tidy up.")
     conversation = person.start(permissions="auto")
 
     assert person.talk(conversation, fill)["status"] == "completed"
