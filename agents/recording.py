@@ -18,6 +18,7 @@ from sandboxes.supervisor.protocol import RefusedError
 
 FAULTS = (RefusedError, SandboxUnavailableError)
 STOP_PATIENCE = 5
+HEAD_START = 0.1  # For the next request, with which a look at the folder would compete.
 TOO_SLOW = "The turn was stopped before the folder had been read."
 
 
@@ -29,6 +30,7 @@ class Recorder:
         self._stale = False
         self._looking: asyncio.Task[Recording] | None = None
         self._writing: asyncio.Task[None] | None = None
+        self._soon: asyncio.TimerHandle | None = None
 
     async def resume(self) -> None:
         """Take over what earlier holders of the run recorded."""
@@ -48,9 +50,12 @@ class Recorder:
 
     def after_change(self) -> None:
         """Look at the folder while the model thinks, so that closing seldom has to wait."""
-        self._look_again()
+        self._stale = True
+        self._cancel_look()
+        self._soon = asyncio.get_running_loop().call_later(HEAD_START, self._look_again)
 
     async def close(self) -> None:
+        self._cancel_look()
         if self._state["start"]:
             looking = self._looking if self._looking and not self._stale else self._look_again()
             await self._store(await asyncio.shield(looking))
@@ -64,6 +69,10 @@ class Recorder:
         with suppress(TimeoutError):
             return await asyncio.wait_for(self.close(), STOP_PATIENCE)
         await self._store(self._state | {"start": "", "problem": TOO_SLOW})
+
+    def _cancel_look(self) -> None:
+        if self._soon:
+            self._soon.cancel()
 
     def _look_again(self) -> asyncio.Task[Recording]:
         self._stale = True
