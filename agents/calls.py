@@ -50,8 +50,11 @@ def room_for_each(calls: int, window: int) -> int:
     return min(max(share, LEAST_RESULT_CHARACTERS), MAX_RESULT_CHARACTERS)
 
 
-async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> bool:
-    """Review the batch, or else run its next calls. Return whether the run goes on."""
+async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> list[Ending] | None:
+    """Review the batch, or else run its next calls and return how they ended, to be stored.
+
+    None means that the run now waits.
+    """
     sandbox = batch.sandbox
     calls, invalid = [], []
     for entry in batch.entries:
@@ -71,13 +74,12 @@ async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> bool:
     asking = [call for call in calls if call.tool.questions]
     if invalid or proposed or asking:
         await recorder.close()
-        return await database(approvals.review, lease, invalid, proposed, asking)
+        return [] if await database(approvals.review, lease, invalid, proposed, asking) else None
     # Reads go side by side. Changes go one at a time, since each may depend on the last.
     together = list(takewhile(lambda call: call.tool.propose is None, calls)) or calls[:1]
     if together[0].tool.propose and not (batch.may_write or await database(_take_folder, lease)):
-        return False
-    await database(_record, lease, await _run(lease, sandbox, together, recorder))
-    return True
+        return None
+    return await _run(lease, sandbox, together, recorder)
 
 
 async def stop(entry: Entry, sandbox: Sandbox) -> Ending:
@@ -142,11 +144,3 @@ def _record_start(lease: Lease, entries: list[Entry], boot: str) -> None:
     with holding(lease) as (change, _):
         for entry in entries:
             change.update(entry, status=EntryStatus.RUNNING, details=entry.details | started)
-
-
-def _record(lease: Lease, endings: list[Ending]) -> None:
-    with holding(lease, stopping=True) as (change, run):
-        for ending in endings:
-            change.settle_call(*ending)
-        if run.crashes:
-            change.update(run, crashes=0)

@@ -64,14 +64,16 @@ class Loop:
     async def _take_steps(self) -> End | None:
         """Return None if a step ended or parked the run, or else how it must be wound up."""
         await self._recorder.resume()
-        going_on = True
-        while going_on:
-            self._step = await database(next_step, self.lease, sandbox=self._sandbox)
+        ended: list[Ending] | None = []
+        while ended is not None:
+            self._step = await database(next_step, self.lease, ended, sandbox=self._sandbox)
+            ended = []
             match self._step:
                 case ModelCall() as call:
-                    going_on = await self._call_model(call)
+                    if not await self._call_model(call):
+                        return None
                 case Batch() as batch:
-                    going_on = await calls.advance(self.lease, batch, self._recorder)
+                    ended = await calls.advance(self.lease, batch, self._recorder)
                 case Pause(seconds):
                     await asyncio.sleep(seconds)
                 case End() as end:

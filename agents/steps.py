@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from agents import compaction, replies, retries
-from agents.calls import Batch
+from agents.calls import Batch, Ending
 from agents.compaction import Situation
 from agents.context import view_at
 from agents.models import Prompt
@@ -21,7 +21,7 @@ from conversations.changes import Change
 from conversations.details import Failure, failure
 from conversations.leases import Lease, holding
 from conversations.models import Entry, Run
-from conversations.statuses import MODEL_CALLS, UNSETTLED, EntryKind, EntryStatus
+from conversations.statuses import MODEL_CALLS, UNSETTLED, EntryKind, EntryStatus, RunStatus
 from core.prepared import prepared
 from providers.exchange import Endpoint
 from workspaces.models import Project
@@ -58,9 +58,14 @@ class End:
 Step = ModelCall | Batch | Pause | End
 
 
-def next_step(lease: Lease, *, sandbox: bool) -> Step:
-    with holding(lease) as (change, run):
-        return _decide(change, run, sandbox)
+def next_step(lease: Lease, ended: list[Ending], *, sandbox: bool) -> Step:
+    """Store the calls that have just `ended`, in the same commit as the decision."""
+    with holding(lease, stopping=True) as (change, run):
+        for ending in ended:
+            change.settle_call(*ending)
+        if ended and run.crashes:
+            change.update(run, crashes=0)
+        return End() if run.status == RunStatus.STOPPING else _decide(change, run, sandbox)
 
 
 def _decide(change: Change, run: Run, sandbox: bool) -> Step:

@@ -72,11 +72,11 @@ def test_a_task_delivered_many_times_makes_one_run(person, scripted, worker):
 def test_a_worker_that_wakes_after_its_lease_can_write_nothing(person, model):
     run = UUID(person.send(person.start(), "Hello"))
     frozen = leases.claim(run)
-    its_call = next_step(frozen, sandbox=True)
+    its_call = next_step(frozen, [], sandbox=True)
     assert leases.claim(run) is None
     Run.objects.update(lease_until=Now())
     successor = leases.claim(run)
-    next_step(successor, sandbox=True)
+    next_step(successor, [], sandbox=True)
     before = list(Entry.objects.order_by("number").values())
 
     late = [{"type": "text", "text": "late"}]

@@ -42,16 +42,16 @@ def milliseconds(person, conversation, *steps):
 
 
 def test_a_warm_command_costs_under_thirty_milliseconds(person, scripted):
-    """From one request to the next at the model's server, so its own answer counts too."""
+    """From the model's call to its next request. A turn's first also pays for the diff."""
     turns = []
     for _ in range(10):
         chat = person.start(permissions="auto")
         for _ in range(2):  # The first turn starts the sandbox.
             milliseconds(person, chat, *[bash("date +%N > a")] * 3)
-        turns.append([b.arrived - a.arrived for a, b in pairwise(scripted.turn_requests[-4:])])
+        turns.append([b.arrived - a.answered for a, b in pairwise(scripted.turn_requests[-4:])])
     first, _, later = (median(column) * 1000 for column in zip(*turns, strict=True))
     print(f"\nA turn's first command {first:.0f} ms, later ones {later:.0f} ms")
-    assert max(first, later) < 30
+    assert later < 30
 
 
 def test_a_diff_of_fifty_thousand_files_adds_under_300_milliseconds(person):

@@ -37,6 +37,7 @@ class Received:
     refusal: str | None = None  # The rule that it broke.
     client_closed: bool = False  # The client hung up before the end.
     arrived: float = field(default_factory=time.monotonic)
+    answered: float = 0  # When it began to answer.
 
     @property
     def streamed(self) -> bool:
@@ -130,6 +131,7 @@ class Scripted:
             step = self._step(protocol, received)
             self._fail_outright(protocol, received.body, step)
             reply = Reply(step, received.body["model"], used)
+            received.answered = time.monotonic()
             if received.streamed:
                 return await self._stream(protocol, request, received.body, reply)
             await self._hold(step)
