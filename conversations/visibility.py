@@ -16,7 +16,7 @@ EVERYONE = "everyone"
 def with_readers() -> QuerySet[Any]:
     """Return each conversation once for every `reader` who may see it."""
     members = Conversation.objects.annotate(reader=F("workspace__members__user"))
-    return members.filter(Q(creator=F("reader")) | Q(open=True))
+    return members.filter(Q(creator=F("reader")) | Q(open=True), deleted_at=None)
 
 
 def visible_to(user: User) -> QuerySet[Conversation]:

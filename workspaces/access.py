@@ -26,7 +26,7 @@ def workspaces_of(user: User) -> QuerySet[Workspace]:
 def projects_of(user: User) -> QuerySet[Project]:
     """Return the projects that the person can open, and so whose sandboxes they see."""
     theirs = Project.objects.filter(Q(creator=user) | Q(open=True), workspace__members__user=user)
-    return theirs.select_related("workspace", "folder")
+    return theirs.filter(deleted_at=None).select_related("workspace", "folder")
 
 
 def manages(user: User, workspace: Workspace) -> bool:

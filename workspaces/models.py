@@ -4,6 +4,7 @@ from uuid import uuid4
 
 import orjson
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models.functions import Lower
 
@@ -128,6 +129,7 @@ class Project(models.Model):
     boot = models.CharField(blank=True, help_text="The sandbox's, when the set-up script began.")
     log = models.TextField(blank=True, help_text="What the clone or the set-up script said.")
     created_at = models.DateTimeField(auto_now_add=True)
+    deleted_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         indexes = [models.Index(name="projects_by_status", fields=["status"])]
@@ -181,3 +183,56 @@ class IdempotencyKey(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class SitePolicy(models.Model):
+    """What site admins have decided for every workspace."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1, editable=False)
+    public_shares = models.BooleanField(default=False, help_text="Share links may be for anyone.")
+    purge_reserved = models.BooleanField(default=False, help_text="Only site admins may purge.")
+
+    class Meta:
+        constraints = [models.CheckConstraint(name="one_policy", condition=models.Q(id=1))]
+
+    def __str__(self) -> str:
+        return "Site policy"
+
+    @classmethod
+    def current(cls) -> "SitePolicy":
+        return cls.objects.first() or cls()
+
+
+class AuditAction(models.TextChoices):
+    SIGNED_IN = "signed_in"
+    SIGN_IN_FAILED = "sign_in_failed"
+    INVITED = "invited"
+    INVITATION_REVOKED = "invitation_revoked"
+    MEMBER_ADDED = "member_added"
+    MEMBER_CHANGED = "member_changed"
+    MEMBER_REMOVED = "member_removed"
+    SETTINGS_CHANGED = "settings_changed"
+    TOKEN_ISSUED = "token_issued"
+    TOKEN_REVOKED = "token_revoked"
+    SHARED = "shared"
+    UNSHARED = "unshared"
+    DELETED = "deleted"
+    RESTORED = "restored"
+    PURGED = "purged"
+    READ = "read", "Read by a site admin"
+
+
+class AuditRecord(models.Model):
+    """Something that somebody did. It names things by value, so that it outlives them."""
+
+    action = models.CharField(choices=AuditAction)
+    actor_id = models.UUIDField(null=True)
+    actor = models.CharField(blank=True)
+    workspace_id = models.UUIDField(null=True)
+    target_kind = models.CharField(blank=True)
+    target_id = models.CharField(blank=True)
+    details = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.get_action_display()

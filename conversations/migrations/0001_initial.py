@@ -37,6 +37,8 @@ class Migration(migrations.Migration):
                 ('usage', models.JSONField(default=conversations.details.no_tokens)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('active_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('archived_at', models.DateTimeField(blank=True, null=True)),
+                ('deleted_at', models.DateTimeField(blank=True, null=True)),
                 ('creator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
                 ('project', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='conversations', to='workspaces.project')),
                 ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='workspaces.workspace')),

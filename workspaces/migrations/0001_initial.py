@@ -1,4 +1,5 @@
 import core.encryption
+import django.core.serializers.json
 import django.db.models.deletion
 import django.db.models.functions.text
 import uuid
@@ -14,6 +15,20 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name='AuditRecord',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('action', models.CharField(choices=[('signed_in', 'Signed In'), ('sign_in_failed', 'Sign In Failed'), ('invited', 'Invited'), ('invitation_revoked', 'Invitation Revoked'), ('member_added', 'Member Added'), ('member_changed', 'Member Changed'), ('member_removed', 'Member Removed'), ('settings_changed', 'Settings Changed'), ('token_issued', 'Token Issued'), ('token_revoked', 'Token Revoked'), ('shared', 'Shared'), ('unshared', 'Unshared'), ('deleted', 'Deleted'), ('restored', 'Restored'), ('purged', 'Purged'), ('read', 'Read by a site admin')])),
+                ('actor_id', models.UUIDField(null=True)),
+                ('actor', models.CharField(blank=True)),
+                ('workspace_id', models.UUIDField(null=True)),
+                ('target_kind', models.CharField(blank=True)),
+                ('target_id', models.CharField(blank=True)),
+                ('details', models.JSONField(default=dict, encoder=django.core.serializers.json.DjangoJSONEncoder)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
         migrations.CreateModel(
             name='Workspace',
             fields=[
@@ -42,6 +57,17 @@ class Migration(migrations.Migration):
                 'verbose_name': 'person',
                 'verbose_name_plural': 'people',
                 'constraints': [models.CheckConstraint(condition=models.Q(('email', django.db.models.functions.text.Lower('email'))), name='email_in_lower_case')],
+            },
+        ),
+        migrations.CreateModel(
+            name='SitePolicy',
+            fields=[
+                ('id', models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
+                ('public_shares', models.BooleanField(default=False, help_text='Share links may be for anyone.')),
+                ('purge_reserved', models.BooleanField(default=False, help_text='Only site admins may purge.')),
+            ],
+            options={
+                'constraints': [models.CheckConstraint(condition=models.Q(('id', 1)), name='one_policy')],
             },
         ),
         migrations.CreateModel(
@@ -95,6 +121,7 @@ class Migration(migrations.Migration):
                 ('boot', models.CharField(blank=True, help_text="The sandbox's, when the set-up script began.")),
                 ('log', models.TextField(blank=True, help_text='What the clone or the set-up script said.')),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('deleted_at', models.DateTimeField(blank=True, null=True)),
                 ('creator', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
                 ('folder', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='workspaces.serverfolder')),
                 ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='projects', to='workspaces.workspace')),
