@@ -33,7 +33,7 @@ api: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("api/v1/", include(api)),
     re_path(r"^api/", no_such_endpoint),
-    re_path(r"^(?:[wcp]/[^/]+/?|library/[^/]+/?|settings/.*)?$", shell),
+    re_path(r"^(?:[wcp]/[^/]+/?|library/[^/]+/?|settings(?:/.*)?)?$", shell),
     re_path(r"^accounts/(?:email|confirm-email|password/reset)/", ask_an_admin),
     path("accounts/", include("allauth.urls")),
     path("admin/trace/<uuid:object_id>/", to_trace),

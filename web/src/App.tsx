@@ -1,7 +1,6 @@
 /** The frame: the sidebar beside the page that the address names. */
 
 import { useSignalEffect } from "@preact/signals";
-import type { ComponentType } from "preact";
 import { Chat } from "./chat/Chat";
 import { follow } from "./conversation/connection";
 import { openConversation, workspace } from "./conversation/open";
@@ -17,12 +16,8 @@ import { lazy, onDemand, Waiting } from "./ui/lazy";
 import { Toasts } from "./ui/Toasts";
 import "./app.css";
 
-const SETTINGS: Record<string, { title: string; Page: ComponentType; siteAdmin?: true }> = {
-  models: { title: "Models", Page: lazy(() => import("./models/ModelsPage")), siteAdmin: true },
-  network: { title: "Network", Page: lazy(() => import("./network/NetworkPage")) },
-};
-
 const LibraryPage = lazy(() => import("./artifacts/LibraryPage"));
+const Settings = lazy(() => import("./settings/Settings"));
 
 const session = onDemand(loadSession);
 session.start();
@@ -69,15 +64,7 @@ function CurrentPage() {
       </>
     );
   }
-  const settings = page === "settings" ? SETTINGS[id] : undefined;
-  if (settings && (!settings.siteAdmin || me.value?.site_admin)) {
-    return (
-      <>
-        <TopBar title={settings.title} />
-        <settings.Page />
-      </>
-    );
-  }
+  if (page === "settings") return <Settings name={id} />;
   return (
     <>
       <TopBar title="" />
