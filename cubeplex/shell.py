@@ -4,13 +4,19 @@ import json
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
+from uuid import UUID
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import cache_control
+from django.views.decorators.cache import cache_control, never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
+
+from conversations.shares.actions import open_share
+from conversations.shares.views import UNLISTED
+from core.errors import RefusalError
 
 MANIFEST: Path = settings.ROOT / "web" / "dist" / "manifest.json"
 APP, TIMELINE = "main", "Timeline"  # Chunks by name: their keys in the manifest vary.
@@ -41,6 +47,22 @@ def shell(request: HttpRequest, **_: object) -> HttpResponse:
         calls = [*calls, f"conversations/{request.path.split('/')[2]}/"]
     context = {"script": app.scripts[0], "styles": styles, "preloads": preloads, "calls": calls}
     return render(request, "shell.html", context)
+
+
+@never_cache
+def shared(request: HttpRequest, pk: UUID) -> HttpResponse:
+    """The page of a share link. It starts no session, and the app draws only the snapshot."""
+    try:
+        open_share(pk, request.user)
+    except RefusalError as refusal:
+        if refusal.status == 401:
+            return redirect_to_login(request.path)
+        return render(request, "link_ended.html", status=404)
+    if not MANIFEST.exists():
+        return render(request, "unbuilt.html", status=503)
+    app = _bundle(APP, MANIFEST.stat().st_mtime_ns)
+    page = render(request, "shared.html", {"script": app.scripts[0], "styles": app.styles})
+    return HttpResponse(page.content, headers=UNLISTED)
 
 
 @lru_cache(maxsize=4)

@@ -9,20 +9,21 @@ from agents.traces.views import to_trace
 from artifacts.signed import signed_file
 from core.api import no_such_endpoint
 from cubeplex.health import healthz
-from cubeplex.shell import shell
+from cubeplex.shell import shared, shell
 from cubeplex.views import AsideView, ForkView
 from workspaces.signin import ask_an_admin
 from workspaces.welcome import welcome
 
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
-admin.site.site_header = admin.site.site_title = "CubePlex admin"
 
 api: list[URLPattern | URLResolver] = [
     path("", include("artifacts.upload_views")),
     path("", include("artifacts.urls")),
+    path("", include("conversations.shares.views")),
     path("", include("conversations.urls")),
     path("", include("providers.urls")),
     path("", include("sandboxes.network.urls")),
+    path("", include("workspaces.audit_views")),
     path("", include("workspaces.urls")),
     path("conversations/<uuid:pk>/fork/", ForkView.as_view()),
     path("conversations/<uuid:pk>/queue/<uuid:message_id>/aside/", AsideView.as_view()),
@@ -40,5 +41,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     re_path(r"^artifacts/(?P<token>[^/]+)/(?P<path>.*)$", signed_file),
     path("healthz", healthz),
+    path("s/<uuid:pk>", shared),
     path("welcome/<code>/", welcome, name="welcome"),
 ]

@@ -158,6 +158,31 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Share',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('title', models.CharField(blank=True, max_length=200)),
+                ('public', models.BooleanField(default=False, help_text='For anyone, while the site allows it.')),
+                ('detailed', models.BooleanField(default=False, help_text='With reasoning and tool output.')),
+                ('length', models.PositiveIntegerField(default=0, help_text='How many pages it has.')),
+                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ('conversation', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='shares', to='conversations.conversation')),
+                ('maker', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'verbose_name': 'share link',
+            },
+        ),
+        migrations.CreateModel(
+            name='SharePage',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('entries', models.JSONField()),
+                ('share', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='pages', to='conversations.share')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Task',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -198,6 +223,10 @@ class Migration(migrations.Migration):
             model_name='run',
             index=models.Index(fields=['status', '-created_at'], name='runs_by_status'),
         ),
+        migrations.AddIndex(
+            model_name='run',
+            index=models.Index(fields=['model', '-created_at'], name='runs_by_model'),
+        ),
         migrations.AddConstraint(
             model_name='run',
             constraint=models.UniqueConstraint(condition=models.Q(('ended_at', None)), fields=('conversation',), name='one_active_run'),
@@ -225,6 +254,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='entry',
             constraint=models.UniqueConstraint(condition=models.Q(('message_id__isnull', False)), fields=('conversation', 'message_id'), name='delivered_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='sharepage',
+            constraint=models.UniqueConstraint(fields=('share', 'number'), name='share_page'),
         ),
         migrations.AddIndex(
             model_name='task',

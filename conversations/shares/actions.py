@@ -1,0 +1,115 @@
+"""Makes and revokes share links, and says who may read one."""
+
+from itertools import count, islice
+from uuid import UUID
+
+from django.contrib.auth.models import AnonymousUser
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from conversations.changes import changing
+from conversations.models import Conversation, Share
+from conversations.shares.snapshots import shared_entries
+from conversations.visibility import visible_to
+from core.errors import RefusalError
+from workspaces import audit
+from workspaces.access import manages
+from workspaces.models import AuditAction, SitePolicy, User
+
+MOST_LINKS = 20
+PAGE = 50
+
+
+def make_share(
+    *, conversation: Conversation, by: User, public: bool = False, detailed: bool = False
+) -> Share:
+    # Under the lock, the copy is of one moment, and a delete cannot miss the new link.
+    with changing(conversation.pk) as change:
+        conversation = change.conversation
+        _check(conversation, by, public)
+        redact = conversation.sandbox.redact
+        share = Share(conversation=conversation, maker=by, public=public, detailed=detailed)
+        share.title = redact(conversation.title)[:200]
+        entries = shared_entries(share, redact)
+        share.save(force_insert=True)
+        for number in count(1):
+            if not (page := list(islice(entries, PAGE))):
+                break
+            share.pages.create(number=number, entries=page)
+            share.length = number
+        if not share.length:
+            raise RefusalError("empty", "There is nothing to share yet.", status=409)
+        share.save(update_fields=["length"])
+        _record(AuditAction.SHARED, share, by)
+    return share
+
+
+def revoke_share(*, share: Share, by: User) -> None:
+    if not may_revoke(share.conversation, by):
+        message = "Only its creator or a workspace admin can revoke a conversation's links."
+        raise RefusalError("not_yours", message, status=403)
+    revoke(Share.objects.filter(pk=share.pk), by=by)
+
+
+def revoke_all(conversation: Conversation, *, by: User | None) -> None:
+    revoke(conversation.shares.all(), by=by)
+
+
+@transaction.atomic
+def revoke(shares: QuerySet[Share], *, by: User | None) -> int:
+    """End these links, and erase their snapshots. The caller has checked that `by` may."""
+    locked = list(shares.select_related("conversation").select_for_update(of=["self"]))
+    for share in locked:
+        _record(AuditAction.UNSHARED, share, by)
+        share.delete()
+    return len(locked)
+
+
+def may_share(conversation: Conversation, user: User) -> bool:
+    return user.pk == conversation.creator_id
+
+
+def may_revoke(conversation: Conversation, user: User) -> bool:
+    return may_share(conversation, user) or manages(user, conversation.workspace)
+
+
+def known_to(user: User) -> QuerySet[Share]:
+    """Return the person's own links, those of deleted conversations too, and those they can see."""
+    return Share.objects.filter(Q(maker=user) | Q(conversation__in=visible_to(user).values("pk")))
+
+
+def open_share(share_id: UUID, reader: User | AnonymousUser) -> Share:
+    """A link works only while its maker is an active member of the conversation's workspace."""
+    standing = Share.objects.filter(
+        maker__is_active=True, maker__memberships__workspace=F("conversation__workspace")
+    )
+    if (share := standing.filter(pk=share_id).first()) is None:
+        raise RefusalError("not_found", "This link was revoked, or never existed.", status=404)
+    if not reader.is_authenticated and not (share.public and SitePolicy.current().public_shares):
+        raise RefusalError("not_authenticated", "Sign in to read this conversation.", status=401)
+    return share
+
+
+def _check(conversation: Conversation, by: User, public: bool) -> None:
+    if conversation.deleted_at:
+        raise RefusalError("not_found", "This conversation was deleted.", status=404)
+    if not may_share(conversation, by):
+        raise RefusalError("not_yours", "Only its creator can share a conversation.", status=403)
+    if public and not SitePolicy.current().public_shares:
+        message = "This site allows only links for signed-in people. A site admin can change that."
+        raise RefusalError("public_shares_off", message, status=403)
+    if conversation.shares.count() >= MOST_LINKS:
+        message = f"A conversation can have {MOST_LINKS} links. Revoke one first."
+        raise RefusalError("too_many_links", message, status=409)
+
+
+def _record(action: AuditAction, share: Share, by: User | None) -> None:
+    conversation = share.conversation
+    audit.record(
+        action,
+        by=by,
+        workspace_id=conversation.workspace_id,
+        target=conversation,
+        link=share.pk,
+        public=share.public,
+    )
