@@ -15,10 +15,12 @@ from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
 from agents.traces import figures, filters, views
-from agents.traces.reading import find_run, id_in, read_trace
+from agents.traces.reading import find_run, read_trace, record_reading
 from agents.traces.waterfall import lay_out
 from conversations.models import Run
 from conversations.runs import stop_run
+from core.ids import id_in
+from providers.admin_filters import ModelFilter
 
 PAGE = "admin:conversations_run_change"
 FULL_WIDTH = {"is_nav_sidebar_enabled": False}
@@ -30,21 +32,16 @@ class RunAdmin(admin.ModelAdmin[Run]):
     list_display = ["started", "state", "topic", "starter", "model", "took", "used"]
     list_filter = [
         filters.StatusFilter,
-        filters.ModelFilter,
+        ModelFilter,
         filters.WorkspaceFilter,
         filters.PersonFilter,
         "created_at",
     ]
-    list_per_page = 50
     list_select_related = ["starter", "conversation__workspace"]
     ordering = ["-created_at"]
-    paginator = filters.CappedPaginator
     search_fields = ["id"]
     search_help_text = "Paste a run's id to open its trace, or a conversation's to list its runs."
-    # Each of these would read the whole table.
-    show_facets = admin.ShowFacets.NEVER
-    show_full_result_count = False
-    sortable_by = ()
+    sortable_by = ()  # Sorting would read the whole table.
 
     class Media:
         css = {"all": ["traces/runs.css"]}
@@ -86,6 +83,7 @@ class RunAdmin(admin.ModelAdmin[Run]):
         if (run := find_run(object_id)) is None:
             self.message_user(request, f"No run has the id {object_id}.", messages.WARNING)
             return redirect("admin:conversations_run_changelist")
+        record_reading(run, request.user, "trace")
         trace = read_trace(run)
         context = self.admin_site.each_context(request) | {
             "title": f"Run {run.pk}",

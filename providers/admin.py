@@ -4,11 +4,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from core.errors import RefusalError
+from core.ids import id_in
 from providers import actions
+from providers.admin_filters import ModelFilter, ProviderFilter
 from providers.models import Model, Provider, Route, Usage
 
 
@@ -111,10 +113,19 @@ class UsageAdmin(admin.ModelAdmin[Usage]):
         "output",
         "cost",
     ]
-    list_filter = ["purpose", "model", "provider", "created_at"]
-    search_fields = ["=run_id", "=person_id", "=workspace_id"]
+    list_filter = ["purpose", ModelFilter, ProviderFilter, "created_at"]
+    ordering = ["-created_at"]
+    search_fields = ["run_id"]
     search_help_text = "The id of a run, a person or a workspace."
-    show_full_result_count = False
+    sortable_by = ()
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Usage], search_term: str
+    ) -> tuple[QuerySet[Usage], bool]:
+        if not (pasted := id_in(search_term)):
+            return queryset.none() if search_term.strip() else queryset, False
+        named = Q(run_id=pasted) | Q(person_id=pasted) | Q(workspace_id=pasted)
+        return queryset.filter(named), False
 
     def has_add_permission(self, request: HttpRequest, obj: Usage | None = None) -> bool:
         return False

@@ -158,6 +158,13 @@ class Usage(models.Model):
 
     class Meta:
         verbose_name_plural = "usage"
+        indexes = [
+            models.Index(name="usage_by_time", fields=["created_at"]),
+            models.Index(name="usage_by_person", fields=["person_id", "created_at"]),
+            models.Index(name="usage_by_workspace", fields=["workspace_id", "created_at"]),
+            models.Index(name="usage_by_model", fields=["model", "created_at"]),
+            models.Index(name="usage_by_provider", fields=["provider", "created_at"]),
+        ]
 
     def __str__(self) -> str:
         return f"{self.model}: {self.input} in, {self.output} out"

@@ -223,9 +223,9 @@ class Sandbox:
             await asyncio.sleep(0.1)
 
 
-async def problem() -> str:
+async def problem(wait: float = PATIENCE_SECONDS) -> str:
     """Return why sandboxes cannot run on this machine and how to fix it, or "" if they can."""
-    return cast(str, await _ask_once({"op": "problem"}, PATIENCE_SECONDS))
+    return cast(str, await _ask_once({"op": "problem"}, wait))
 
 
 async def _ask_once(request: Message, wait: float) -> Any:

@@ -16,11 +16,12 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
     rollupOptions: {
-      input: ["src/main.tsx", "src/styles/pages.css"],
+      input: ["src/main.tsx", "src/styles/pages.css", "src/styles/admin.css"],
       output: {
-        // Django's own pages link this one by name: its 500 page has no context to look one up in.
+        // Django's own pages link these by name: its 500 page has no context to look one up in.
         assetFileNames: ({ names }) =>
-          names.includes("pages.css") ? "pages.css" : "assets/[name]-[hash][extname]",
+          names.find((name) => ["pages.css", "admin.css"].includes(name)) ??
+          "assets/[name]-[hash][extname]",
       },
     },
   },

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.db import models
+from django.db.models import Q, QuerySet
 
 from workspaces.models import AuditAction, AuditRecord, User
 
@@ -25,3 +26,8 @@ def record(
         target_id=str(target.pk) if target else "",
         details=details,
     )
+
+
+def records_of(pk: UUID) -> QuerySet[AuditRecord]:
+    """Return what was done to, by or in whatever has this id."""
+    return AuditRecord.objects.filter(Q(target_id=str(pk)) | Q(actor_id=pk) | Q(workspace_id=pk))

@@ -220,6 +220,9 @@ class AuditAction(models.TextChoices):
     RESTORED = "restored"
     PURGED = "purged"
     READ = "read", "Read by a site admin"
+    ADMIN_ADDED = "admin_added", "Added in Django admin"
+    ADMIN_CHANGED = "admin_changed", "Changed in Django admin"
+    ADMIN_DELETED = "admin_deleted", "Deleted in Django admin"
 
 
 class AuditRecord(models.Model):
@@ -233,6 +236,15 @@ class AuditRecord(models.Model):
     target_id = models.CharField(blank=True)
     details = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        indexes = [
+            models.Index(name="audit_by_time", fields=["created_at"]),
+            models.Index(name="audit_by_action", fields=["action", "created_at"]),
+            models.Index(name="audit_by_actor", fields=["actor_id", "created_at"]),
+            models.Index(name="audit_by_workspace", fields=["workspace_id", "created_at"]),
+            models.Index(name="audit_by_target", fields=["target_id", "created_at"]),
+        ]
 
     def __str__(self) -> str:
         return self.get_action_display()

@@ -1,10 +1,8 @@
 """Reads a run's entries, cards and usage as spans."""
 
-import re
 from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
-from uuid import UUID
 
 import orjson
 from django.utils import timezone
@@ -12,22 +10,33 @@ from django.utils import timezone
 from agents.traces.spans import Kind, Span, Trace
 from conversations.models import Card, Entry, Run
 from conversations.statuses import MODEL_CALLS, CardKind, EntryKind, EntryStatus, RunStatus
+from core.ids import id_in
 from providers.models import Usage
+from workspaces import audit
+from workspaces.models import AuditAction
 
 SUMMARY_CHARACTERS = 120
 HEADINGS = {"thinking": "Thinking", "text": "Text"}
-
-_ID = re.compile(r"[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}", re.IGNORECASE)
-
-
-def id_in(pasted: str) -> UUID | None:
-    """Return the id in pasted text, whatever came along with it."""
-    return UUID(found[0]) if (found := _ID.search(pasted)) else None
 
 
 def find_run(pasted: str) -> Run | None:
     runs, run_id = Run.objects.select_related("starter", "conversation__workspace"), id_in(pasted)
     return runs.filter(pk=run_id).first() if run_id else None
+
+
+def record_reading(run: Run, reader: Any, view: str, **details: str) -> None:
+    """Put it in the audit log, unless the conversation is the reader's own."""
+    conversation = run.conversation
+    if reader is None or reader.pk != conversation.creator_id:
+        audit.record(
+            AuditAction.READ,
+            by=reader,
+            workspace_id=conversation.workspace_id,
+            target=conversation,
+            view=view,
+            run=run.pk,
+            **details,
+        )
 
 
 def read_trace(run: Run) -> Trace:

@@ -27,6 +27,25 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Model',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('name', models.CharField(max_length=200, unique=True)),
+                ('label', models.CharField(max_length=200)),
+                ('window', models.PositiveIntegerField(help_text='Tokens that the model can hold.', validators=[django.core.validators.MinValueValidator(512), django.core.validators.MaxValueValidator(100000000)])),
+                ('default', models.BooleanField(default=False)),
+                ('reads_images', models.BooleanField(default=False)),
+                ('reads_pdfs', models.BooleanField(default=False, help_text='Or it gets their text.', verbose_name='reads PDFs')),
+                ('input_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),
+                ('cached_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),
+                ('output_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(condition=models.Q(('default', True)), fields=('default',), name='one_default_model')],
+            },
+        ),
+        migrations.CreateModel(
             name='Usage',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -44,25 +63,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name_plural': 'usage',
-            },
-        ),
-        migrations.CreateModel(
-            name='Model',
-            fields=[
-                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('name', models.CharField(max_length=200, unique=True)),
-                ('label', models.CharField(max_length=200)),
-                ('window', models.PositiveIntegerField(help_text='Tokens that the model can hold.', validators=[django.core.validators.MinValueValidator(512), django.core.validators.MaxValueValidator(100000000)])),
-                ('default', models.BooleanField(default=False)),
-                ('reads_images', models.BooleanField(default=False)),
-                ('reads_pdfs', models.BooleanField(default=False, help_text='Or it gets their text.', verbose_name='reads PDFs')),
-                ('input_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),
-                ('cached_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),
-                ('output_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-            ],
-            options={
-                'constraints': [models.UniqueConstraint(condition=models.Q(('default', True)), fields=('default',), name='one_default_model')],
+                'indexes': [models.Index(fields=['created_at'], name='usage_by_time'), models.Index(fields=['person_id', 'created_at'], name='usage_by_person'), models.Index(fields=['workspace_id', 'created_at'], name='usage_by_workspace'), models.Index(fields=['model', 'created_at'], name='usage_by_model'), models.Index(fields=['provider', 'created_at'], name='usage_by_provider')],
             },
         ),
         migrations.CreateModel(

@@ -75,7 +75,7 @@ def test_the_list_and_a_trace_take_a_fixed_number_of_queries(client, django_asse
     )
     with django_assert_num_queries(7):
         assert len(listed(client)) == 10
-    with django_assert_num_queries(6):
+    with django_assert_num_queries(7):
         assert client.get(f"{LIST}{run.pk}/change/").text.count("<details") == 501
 
 

@@ -16,20 +16,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='AuditRecord',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('action', models.CharField(choices=[('signed_in', 'Signed In'), ('sign_in_failed', 'Sign In Failed'), ('invited', 'Invited'), ('invitation_revoked', 'Invitation Revoked'), ('member_added', 'Member Added'), ('member_changed', 'Member Changed'), ('member_removed', 'Member Removed'), ('settings_changed', 'Settings Changed'), ('token_issued', 'Token Issued'), ('token_revoked', 'Token Revoked'), ('shared', 'Shared'), ('unshared', 'Unshared'), ('deleted', 'Deleted'), ('restored', 'Restored'), ('purged', 'Purged'), ('read', 'Read by a site admin')])),
-                ('actor_id', models.UUIDField(null=True)),
-                ('actor', models.CharField(blank=True)),
-                ('workspace_id', models.UUIDField(null=True)),
-                ('target_kind', models.CharField(blank=True)),
-                ('target_id', models.CharField(blank=True)),
-                ('details', models.JSONField(default=dict, encoder=django.core.serializers.json.DjangoJSONEncoder)),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name='Workspace',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -57,6 +43,23 @@ class Migration(migrations.Migration):
                 'verbose_name': 'person',
                 'verbose_name_plural': 'people',
                 'constraints': [models.CheckConstraint(condition=models.Q(('email', django.db.models.functions.text.Lower('email'))), name='email_in_lower_case')],
+            },
+        ),
+        migrations.CreateModel(
+            name='AuditRecord',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('action', models.CharField(choices=[('signed_in', 'Signed In'), ('sign_in_failed', 'Sign In Failed'), ('invited', 'Invited'), ('invitation_revoked', 'Invitation Revoked'), ('member_added', 'Member Added'), ('member_changed', 'Member Changed'), ('member_removed', 'Member Removed'), ('settings_changed', 'Settings Changed'), ('token_issued', 'Token Issued'), ('token_revoked', 'Token Revoked'), ('shared', 'Shared'), ('unshared', 'Unshared'), ('deleted', 'Deleted'), ('restored', 'Restored'), ('purged', 'Purged'), ('read', 'Read by a site admin'), ('admin_added', 'Added in Django admin'), ('admin_changed', 'Changed in Django admin'), ('admin_deleted', 'Deleted in Django admin')])),
+                ('actor_id', models.UUIDField(null=True)),
+                ('actor', models.CharField(blank=True)),
+                ('workspace_id', models.UUIDField(null=True)),
+                ('target_kind', models.CharField(blank=True)),
+                ('target_id', models.CharField(blank=True)),
+                ('details', models.JSONField(default=dict, encoder=django.core.serializers.json.DjangoJSONEncoder)),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+            ],
+            options={
+                'indexes': [models.Index(fields=['created_at'], name='audit_by_time'), models.Index(fields=['action', 'created_at'], name='audit_by_action'), models.Index(fields=['actor_id', 'created_at'], name='audit_by_actor'), models.Index(fields=['workspace_id', 'created_at'], name='audit_by_workspace'), models.Index(fields=['target_id', 'created_at'], name='audit_by_target')],
             },
         ),
         migrations.CreateModel(

@@ -2,9 +2,10 @@
 
 from typing import Any
 
+import psutil
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from agents.traces.reading import find_run, read_trace
+from agents.traces.reading import find_run, read_trace, record_reading
 from agents.traces.requests import as_sent
 from agents.traces.terminal import as_text, printable
 from conversations.models import Run
@@ -26,6 +27,7 @@ class Command(BaseCommand):
     def handle(self, *_: Any, **options: Any) -> None:
         if (run := find_run(options["run"])) is None:
             raise CommandError("No run has that id. Copy it from the info chip under a reply.")
+        record_reading(run, None, "manage.py trace", account=psutil.Process().username())
         if options["request"] is None:
             self.stdout.write(as_text(read_trace(run), full=options["full"]))
         else:

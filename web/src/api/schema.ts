@@ -105,6 +105,23 @@ export interface components {
             /** Format: binary */
             file: string;
         };
+        AuditRecord: {
+            readonly id: number;
+            /** Format: date-time */
+            readonly created_at: string;
+            /** @enum {string} */
+            readonly action: "signed_in" | "sign_in_failed" | "invited" | "invitation_revoked" | "member_added" | "member_changed" | "member_removed" | "settings_changed" | "token_issued" | "token_revoked" | "shared" | "unshared" | "deleted" | "restored" | "purged" | "read" | "admin_added" | "admin_changed" | "admin_deleted";
+            /** Format: uuid */
+            readonly actor_id: string | null;
+            readonly actor: string;
+            /** Format: uuid */
+            readonly workspace_id: string | null;
+            readonly target_kind: string;
+            readonly target_id: string;
+            details: {
+                [key: string]: unknown;
+            };
+        };
         /** Author */
         Author: {
             /**
@@ -546,6 +563,19 @@ export interface components {
             previous?: string | null;
             results: components["schemas"]["ArtifactRow"][];
         };
+        PaginatedAuditRecordList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["AuditRecord"][];
+        };
         PaginatedFolderList: {
             /**
              * Format: uri
@@ -662,6 +692,19 @@ export interface components {
              */
             previous?: string | null;
             results: components["schemas"]["Row"][];
+        };
+        PaginatedShareList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["Share"][];
         };
         PaginatedSiteModelList: {
             /**
@@ -1099,6 +1142,50 @@ export interface components {
             text: string;
             version: string;
         };
+        Share: {
+            /** Format: uuid */
+            readonly id: string;
+            /** Format: uuid */
+            readonly conversation: string;
+            readonly title: string;
+            /** @description Its page on this site. */
+            readonly path: string;
+            /** @description For anyone, while the site allows it. */
+            public?: boolean;
+            /** @description With reasoning and tool output. */
+            detailed?: boolean;
+            /** Format: date-time */
+            readonly created_at: string;
+        };
+        ShareList: {
+            results: components["schemas"]["Share"][];
+            /** @description Always null: there are at most 20. */
+            next: string | null;
+            can_share: boolean;
+            can_revoke: boolean;
+            /** @description Whether the site allows public links. */
+            public_allowed: boolean;
+        };
+        ShareRequest: {
+            /** @description For anyone, while the site allows it. */
+            public?: boolean;
+            /** @description With reasoning and tool output. */
+            detailed?: boolean;
+        };
+        /**
+         * SharedEntry
+         * @description An entry of a snapshot. `files` are only names. `author` is empty on a public link.
+         */
+        SharedEntry: {
+            kind: components["schemas"]["EntryKind"];
+            status: components["schemas"]["EntryStatus"];
+            /** Author */
+            author: string;
+            /** Blocks */
+            blocks: components["schemas"]["Block"][];
+            /** Files */
+            files: string[];
+        };
         /**
          * Sheet
          * @description The first rows and columns of a table, which in full is `height` by `width`.
@@ -1141,6 +1228,23 @@ export interface components {
             readonly output_price: number | null;
             /** @description In the order they are tried. */
             readonly routes: components["schemas"]["Route"][];
+        };
+        /**
+         * Snapshot
+         * @description A page of a snapshot, oldest first. `next` leads to later entries.
+         */
+        Snapshot: {
+            /** Title */
+            title: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Results */
+            results: components["schemas"]["SharedEntry"][];
+            /** Next */
+            next: string | null;
         };
         /**
          * State
