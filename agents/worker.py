@@ -8,6 +8,7 @@ from agents.streaming import Broadcaster
 from agents.watching import Watchers
 from conversations import folder, leases, workers
 from conversations.leases import Lease
+from conversations.search.indexing import index_quiet
 from core.background import Background
 from core.database import OUTAGES, Lane, database
 from providers import wire
@@ -16,6 +17,7 @@ from sandboxes.preparation import Preparer
 
 SLOTS = 1000
 SWEEP_EVERY = 1
+INDEX_EVERY = 2
 
 heartbeat = Lane("heartbeat", 1)  # Its own, so that a busy worker does not look dead.
 
@@ -37,6 +39,7 @@ class Worker:
         self._background.repeat(lambda: database(folder.review_all), every=SWEEP_EVERY)
         self._background.repeat(Preparer(self._background).look, every=SWEEP_EVERY)
         self._background.repeat(self._watchers.sweep, every=SWEEP_EVERY)
+        self._background.repeat(self._index, every=INDEX_EVERY)
         self._background.repeat(self._ask_after_sandbox, every=leases.RENEW_EVERY)
 
     def look_at(self, run_id: UUID) -> None:
@@ -86,6 +89,10 @@ class Worker:
         for run_id in await heartbeat(leases.unclaimed, self._slots):
             if run_id not in self._taken:
                 self.look_at(run_id)
+
+    async def _index(self) -> None:
+        while await database(index_quiet):
+            pass
 
     async def _ask_after_sandbox(self) -> None:
         with suppress(client.SandboxUnavailableError):

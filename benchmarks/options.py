@@ -8,7 +8,8 @@ from pathlib import Path
 from cubeplex.launcher import ROOT
 
 OURS, SQLITE_PEER, POSTGRES_PEER = "cubeplex", "openwebui-sqlite", "openwebui-postgres"
-SCENARIOS = ("memory", "first-token", "burst", "open", "depth", "list", "search")
+USUAL = ("memory", "first-token", "burst", "open", "depth", "list", "search")
+SCENARIOS = (*USUAL, "million")
 SIZES = {
     "samples": "samples in each sequential measurement",
     "history": "messages in the long chat of first-token",
@@ -17,13 +18,14 @@ SIZES = {
     "open_messages": "messages in the chat to open",
     "chats": "chats to list and search",
     "chat_messages": "messages in each of those chats",
+    "thousands": "thousands of chats in million",
     "timeout": "seconds before a reply or a request counts as failed",
 }
 
 
 @dataclass
 class Options:
-    scenarios: Sequence[str] = SCENARIOS
+    scenarios: Sequence[str] = USUAL
     only: Sequence[str] = ()
     out: Path = ROOT / "build" / "bench"
     seed: int = 1
@@ -35,6 +37,7 @@ class Options:
     open_messages: int = 2000
     chats: int = 5000
     chat_messages: int = 20
+    thousands: int = 50
     timeout: int = 180
 
 
@@ -45,7 +48,7 @@ def parse(products: Sequence[str]) -> Options:
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
     add = parser.add_argument
-    add("scenarios", nargs="*", default=SCENARIOS, help="what to measure")
+    add("scenarios", nargs="*", default=USUAL, help="what to measure; there is also million")
     add("--only", action="append", default=[], choices=products, help="may be repeated")
     add("--out", type=Path, default=Options.out, help="the folder for results.json and the logs")
     add("--seed", type=int, default=Options.seed, help="random seed of the made-up text")

@@ -6,9 +6,9 @@ import time
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import AsyncExitStack
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from benchmarks.corpus import QUERIES, Corpus, planted
+from benchmarks.corpus import MORE_QUERIES, QUERIES, Corpus, planted
 from benchmarks.drivers import Chat, Driver, Http, UnsupportedError
 from benchmarks.drivers.cubeplex import CubePlex
 from benchmarks.figures import Figures, Results, cpu_seconds, memory, spread
@@ -19,6 +19,14 @@ from benchmarks.turns import audit, first_tokens, talk
 WARM_UP = 2  # Samples taken and dropped before each sequential measurement.
 SHORT_REPLY = 5
 DEPTHS, IN_VIEW = (200, 20_000), 150  # Entries. A turn is two messages, and three entries.
+ADMIN_PAGES = {
+    "index": "",
+    "runs": "conversations/run/",
+    "failed runs": "conversations/run/?status=failed",
+    "conversations": "conversations/conversation/",
+    "audit log": "workspaces/auditrecord/",
+    "run lookup": "conversations/run/?q={run}",
+}
 T = TypeVar("T")
 
 
@@ -132,8 +140,6 @@ class Bench:
         self.report(f"list, {self.options.chats} chats", figures | {"rows": len(titles)})
 
     async def search(self) -> None:
-        [someone] = await self._signed_in([0])
-        await someone.search("probe")  # Skip, if need be, before storing anything.
         user = await self._owner()
         for name, query in QUERIES.items():
             figures, titles = await self._timed(partial(user.search, query))
@@ -144,6 +150,28 @@ class Bench:
             }
             figures |= {"rows": len(titles), "wrong_rows": sum(t not in right for t in titles)}
             self.report(f"search, {name}", figures | {"matching_chats": len(right)})
+
+    async def million(self) -> None:
+        """Search and administer a large site, on which one person sees nearly all and one few."""
+        if self._driver is not CubePlex:
+            raise UnsupportedError("it measures CubePlex alone")
+        numbers = [max(self.options.users) + 2, max(self.options.users) + 3]
+        owner, other = cast(Sequence[CubePlex], await self._signed_in(numbers))
+        started = time.monotonic()
+        await self._store_corpus(owner, 1000)
+        run = await owner.multiply(times=self.options.thousands, other=numbers[1])
+        messages = self.options.thousands * 1000 * self.options.chat_messages
+        seconds = round(time.monotonic() - started)
+        self.report("million, stored", {"messages": messages, "wall_s": seconds})
+        for who, user in (("sees most", owner), ("sees few", other)):
+            figures, titles = await self._timed(user.list_chats)
+            self.report(f"million, {who}, list", figures | {"rows": len(titles)})
+            for name, query in (QUERIES | MORE_QUERIES).items():
+                figures, titles = await self._timed(partial(user.search, query))
+                self.report(f"million, {who}, {name}", figures | {"rows": len(titles)})
+        for name, path in ADMIN_PAGES.items():
+            figures, _ = await self._timed(partial(owner.admin_page, path.format(run=run)))
+            self.report(f"million, admin, {name}", figures)
 
     async def _signed_in(self, numbers: Sequence[int]) -> Sequence[Driver]:
         if new := [number for number in numbers if number not in self._users]:
@@ -163,19 +191,22 @@ class Bench:
     async def _owner(self) -> Driver:
         """Return the person who owns the large corpus, and no other chat."""
         if self._corpus_owner is None:
-            options, corpus = self.options, Corpus(self.options.seed)
-            [user] = await self._signed_in([max(options.users) + 1])
-            print(f"  storing {options.chats} chats", file=sys.stderr)
-            histories = {
-                f"chat {number}": await asyncio.to_thread(  # Open tabs must go on answering pings.
-                    corpus.history, options.chat_messages, planted(number)
-                )
-                for number in range(options.chats)
-            }
-            await user.store(histories)
-            await asyncio.sleep(2)
+            [user] = await self._signed_in([max(self.options.users) + 1])
+            await self._store_corpus(user, self.options.chats)
             self._corpus_owner = user
         return self._corpus_owner
+
+    async def _store_corpus(self, user: Driver, chats: int) -> None:
+        print(f"  storing {chats} chats", file=sys.stderr)
+        corpus = Corpus(self.options.seed)
+        histories = {
+            f"chat {number}": await asyncio.to_thread(  # Open tabs must go on answering pings.
+                corpus.history, self.options.chat_messages, planted(number)
+            )
+            for number in range(chats)
+        }
+        await user.store(histories)
+        await asyncio.sleep(2)
 
     async def _timed(self, action: Callable[[], Awaitable[T]]) -> tuple[Figures, T]:
         seconds = []

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from conversations import events, state
 from conversations.models import Conversation, Entry, Message, Run
+from conversations.search.texts import concerns_search
 from conversations.shapes import Row, State
 from conversations.statuses import ACTIVE, NEXT_RUN_STATUSES, EntryKind, EntryStatus, RunStatus
 from conversations.visibility import audience
@@ -94,6 +95,7 @@ class Change:
         conversation = self.conversation
         conversation.seq = self.seq
         self._save_run()
+        self._leave_for_search()
         if conversation._state.adding:
             conversation.save(force_insert=True)
         else:
@@ -105,6 +107,13 @@ class Change:
         if (row := self._sidebar_row()) != self._row or self.seq == 1:
             notices.append(events.notice(audience(conversation), {"type": "row", **row}))
         self.afterwards(events.CHANNEL.publish, events.pack(notices))
+
+    def _leave_for_search(self) -> None:
+        """Note where the index is now behind. That commits with the change, and costs no query."""
+        behind = [number for number, entry in self._entries.items() if concerns_search(entry)]
+        if behind or "title" in self._fields:
+            earlier = self.conversation.index_from or self.conversation.length + 1
+            self.edit(index_from=min([earlier, *behind]))
 
     def _save_run(self) -> None:
         if self.run:

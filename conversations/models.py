@@ -2,11 +2,14 @@
 
 from uuid import uuid4
 
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.utils import timezone
 
 from conversations.commands import command_in
 from conversations.details import no_memory, no_tasks, no_tokens
+from conversations.search.fields import TokensField
 from conversations.statuses import (
     ACTIVE,
     BOUNDARIES,
@@ -47,6 +50,9 @@ class Conversation(models.Model):
     tasks = models.JSONField(default=no_tasks)
     generation = models.PositiveIntegerField(default=0, help_text="Raised by each Stop all.")
     usage = models.JSONField(default=no_tokens)
+    index_from = models.PositiveIntegerField(
+        null=True, default=1, editable=False, help_text="The first entry that search is behind on."
+    )
     created_at = models.DateTimeField(default=timezone.now)
     active_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
@@ -54,6 +60,9 @@ class Conversation(models.Model):
 
     class Meta:
         indexes = [
+            models.Index(
+                name="to_index", fields=["active_at"], condition=models.Q(index_from__isnull=False)
+            ),
             models.Index(name="by_activity", fields=["creator", "workspace", "-active_at"]),
             models.Index(name="by_creation", fields=["creator", "workspace", "-created_at"]),
             models.Index(
@@ -190,6 +199,25 @@ class Entry(models.Model):
     def job(self) -> str:
         """A tool call's id in the sandbox."""
         return f"{self.run_id}-{self.number}"
+
+
+class SearchBlock(models.Model):
+    """The tokens of a title, of a few consecutive texts, or of part of a long one."""
+
+    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="+", db_index=False)
+    first = models.PositiveIntegerField(help_text="The number of its first entry; 0 for the title.")
+    entries = ArrayField(models.PositiveIntegerField())
+    tokens = TokensField()
+
+    class Meta:
+        indexes = [
+            models.Index(name="blocks_in_order", fields=["conversation", "first"]),
+            # Every search reads the whole pending list, so it is kept to 256 kB.
+            GinIndex(name="blocks_by_token", fields=["tokens"], gin_pending_list_limit=256),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.conversation_id} from {self.first}"
 
 
 class Message(models.Model):

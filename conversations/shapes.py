@@ -1,7 +1,7 @@
 """What clients are shown. A snapshot, a poll and a pushed event all have the shape of `State`."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NotRequired
 from uuid import UUID
 
 from typing_extensions import TypedDict
@@ -136,6 +136,21 @@ class Row(TypedDict):
     run_status: RunStatus | None
     created_at: datetime
     active_at: datetime
+
+
+class Match(TypedDict):
+    """A snippet of an entry, in three parts of plain text. `text` is the part that matched."""
+
+    entry: int
+    before: str
+    text: str
+    after: str
+
+
+class ListedRow(Row):
+    """In a search's results, `match` is null if only the title matched."""
+
+    match: NotRequired[Match | None]
 
 
 class State(Row):

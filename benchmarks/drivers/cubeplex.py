@@ -11,7 +11,7 @@ from uuid import uuid4
 
 import aiohttp
 
-from benchmarks.drivers import Chat, Http, UnsupportedError, account
+from benchmarks.drivers import Chat, Http, account
 from benchmarks.model import MODEL
 from benchmarks.servers import Server
 from cubeplex.launcher import ROOT
@@ -103,7 +103,20 @@ class CubePlex(Http):
         return list({row["id"]: row["title"] for row in rows}.values())
 
     async def search(self, query: str) -> list[str]:
-        raise UnsupportedError("CubePlex has no search yet")
+        parameters = {"workspace": self._workspace, "q": query}
+        found = await self.call("GET", f"{API}conversations/", params=parameters)
+        return [row["title"] for row in found["results"]]
+
+    async def multiply(self, *, times: int, other: int) -> str:
+        """Copy our chats, giving the oldest copy to another. Return the id of an old run."""
+        emails = {"email": self._account["email"], "other": account(other)["email"]}
+        return str(await _seed(self._server, "multiply", times=times, **emails))
+
+    async def admin_page(self, path: str) -> None:
+        async with self.http.get(f"/admin/{path}", raise_for_status=True) as page:
+            if "login" in page.url.path:
+                raise RuntimeError(f"{path} asked us to sign in")
+            await page.read()
 
     async def close(self) -> None:
         if self._reader:

@@ -1,4 +1,4 @@
-"""Calls the named function of `rows` with JSON arguments from stdin, and prints its result."""
+"""Calls the named seeding function with JSON arguments from stdin, and prints its result."""
 
 import json
 import os
@@ -10,9 +10,10 @@ import django
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cubeplex.settings")
     django.setup()
-    from benchmarks.seed import rows  # Models cannot be imported before the set-up.
+    from benchmarks.seed import copies, rows  # Models cannot be imported before the set-up.
 
-    print(json.dumps(getattr(rows, sys.argv[1])(**json.load(sys.stdin))))
+    action = getattr(rows, sys.argv[1], None) or getattr(copies, sys.argv[1])
+    print(json.dumps(action(**json.load(sys.stdin))))
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.contrib.auth.hashers import make_password
-from django.db import connection, models
+from django.db import connection, models, transaction
 from django.utils import timezone
 
 from agents.models import Prompt
@@ -17,6 +17,7 @@ from conversations import memory
 from conversations.changes import changing
 from conversations.details import Details, Memory, add_tokens
 from conversations.models import Conversation, Entry, Run
+from conversations.search.indexing import index
 from conversations.statuses import EntryKind, EntryStatus, RunStatus
 from providers.estimate import estimate
 from providers.exchange import Tokens
@@ -63,8 +64,7 @@ def store_chats(*, email: str, histories: dict[str, list[str]]) -> list[str]:
         for said, replied in zip(history[::2], history[1::2], strict=True):
             rows += _turn(conversation, said, replied, call, prompt)
         if len(rows) >= BATCH or len(ids) == len(histories):
-            for table in TABLES:
-                table.objects.bulk_create([row for row in rows if isinstance(row, table)], BATCH)
+            _save(rows)
             rows.clear()
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE")  # Autovacuum would have, had the rows come at a human pace.
@@ -78,6 +78,15 @@ def store_summary(*, conversation_id: str, keep: int) -> None:
         blocks = [{"type": "text", "text": "What came before."}]
         details = Details(kept_from=first, until=first)
         memory.measure(change, change.add(EntryKind.SUMMARY, blocks=blocks, details=details))
+
+
+@transaction.atomic  # Or a worker would begin to index chats that are half stored.
+def _save(rows: list[models.Model]) -> None:
+    for table in TABLES:
+        table.objects.bulk_create([row for row in rows if isinstance(row, table)], BATCH)
+    behind = [row.pk for row in rows if isinstance(row, Conversation)]
+    while behind:
+        behind = [update.id for update in index(behind) if update.rest]
 
 
 def _model_call(prompt: Prompt) -> Details:

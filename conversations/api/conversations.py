@@ -5,7 +5,7 @@ from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from django.db import transaction
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import Http404
 from django.utils.decorators import method_decorator
 from django.views.decorators.cache import cache_control
@@ -25,7 +25,8 @@ from conversations.lifecycle import create_conversation, edit_conversation, move
 from conversations.messages import Draft, Receipt, send_message
 from conversations.models import Conversation, Run
 from conversations.reruns import rerun_message
-from conversations.shapes import EntryState, Row, State
+from conversations.search.finding import search_page
+from conversations.shapes import EntryState, ListedRow, State
 from conversations.visibility import find_visible, visible_to
 from core.api import parse
 from providers.models import Effort
@@ -101,14 +102,14 @@ class EntryPage(TypedDict):
 class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
     workspace = filters.UUIDFilter()
     project = filters.UUIDFilter()
-    q = filters.CharFilter(method="titled", label="Words that its title must contain.")
+    q = filters.CharFilter(
+        method=lambda queryset, *_: queryset,  # Search comes last, once the rest have narrowed it.
+        label="Words that its title or text must hold. Each row then has a `match`.",
+    )
     working = filters.BooleanFilter("run_status", "isnull", exclude=True)
     order = filters.ChoiceFilter(
         choices=[("activity", "activity"), ("creation", "creation")], method="sort"
     )
-
-    def titled(self, queryset: QuerySet[Any], _: str, words: str) -> QuerySet[Any]:
-        return queryset.filter(*(Q(title__icontains=word) for word in words.split()[:20]))
 
     def sort(self, queryset: QuerySet[Any], _: str, order: str) -> QuerySet[Any]:
         return queryset.order_by("-created_at" if order == "creation" else "-active_at")
@@ -132,12 +133,17 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
     def get_object(self) -> Conversation:
         return conversation_or_404(self.request, self.kwargs["pk"])
 
-    @extend_schema(responses=Row)
+    @extend_schema(responses=ListedRow)
     def list(self, request: Request) -> Response:
         """Your conversations, the most recently active first."""
         status = Run.objects.filter(conversation=OuterRef("pk"), ended_at=None).values("status")
         rows = visible_to(person(request)).annotate(run_status=Subquery(status))
-        page: Any = self.paginate_queryset(self.filter_queryset(rows.order_by("-active_at")))
+        rows = self.filter_queryset(rows.order_by("-active_at"))
+        if query := request.query_params.get("q", "").strip():
+            found = search_page(request, self.paginator, rows, query)
+            listed = [{**state.row(row, row.run_status), "match": match} for row, match in found]
+            return self.get_paginated_response(listed)
+        page: Any = self.paginate_queryset(rows)
         return self.get_paginated_response([state.row(row, row.run_status) for row in page])
 
     @extend_schema(request=NewConversationSerializer, responses={201: State})

@@ -1,4 +1,7 @@
 import conversations.details
+import conversations.search.fields
+import django.contrib.postgres.fields
+import django.contrib.postgres.indexes
 import django.db.models.deletion
 import django.utils.timezone
 import uuid
@@ -35,6 +38,7 @@ class Migration(migrations.Migration):
                 ('tasks', models.JSONField(default=conversations.details.no_tasks)),
                 ('generation', models.PositiveIntegerField(default=0, help_text='Raised by each Stop all.')),
                 ('usage', models.JSONField(default=conversations.details.no_tokens)),
+                ('index_from', models.PositiveIntegerField(default=1, editable=False, help_text='The first entry that search is behind on.', null=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('active_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('archived_at', models.DateTimeField(blank=True, null=True)),
@@ -158,6 +162,16 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='SearchBlock',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('first', models.PositiveIntegerField(help_text='The number of its first entry; 0 for the title.')),
+                ('entries', django.contrib.postgres.fields.ArrayField(base_field=models.PositiveIntegerField(), size=None)),
+                ('tokens', conversations.search.fields.TokensField()),
+                ('conversation', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='conversations.conversation')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Share',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -209,6 +223,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='conversation',
+            index=models.Index(condition=models.Q(('index_from__isnull', False)), fields=['active_at'], name='to_index'),
+        ),
+        migrations.AddIndex(
+            model_name='conversation',
             index=models.Index(fields=['creator', 'workspace', '-active_at'], name='by_activity'),
         ),
         migrations.AddIndex(
@@ -254,6 +272,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='entry',
             constraint=models.UniqueConstraint(condition=models.Q(('message_id__isnull', False)), fields=('conversation', 'message_id'), name='delivered_once'),
+        ),
+        migrations.AddIndex(
+            model_name='searchblock',
+            index=models.Index(fields=['conversation', 'first'], name='blocks_in_order'),
+        ),
+        migrations.AddIndex(
+            model_name='searchblock',
+            index=django.contrib.postgres.indexes.GinIndex(fields=['tokens'], gin_pending_list_limit=256, name='blocks_by_token'),
         ),
         migrations.AddConstraint(
             model_name='sharepage',

@@ -37,6 +37,7 @@ async def test_a_person_goes_on_with_a_stored_chat_and_starts_another(stack, mod
         await user.sign_in()
         older, newer = await user.store({"Older": ["a", "b"], "Newer": ["c", "d", "e", "f"]})
         assert await user.list_chats() == ["Newer", "Older"]
+        assert await user.search("b") == ["Older"]
         assert await user.open(newer) == 4
 
         for chat, history in ((older, 2), (Chat(), 0)):

@@ -387,6 +387,45 @@ export interface components {
             /** @description `example.com` or `*.example.com`, perhaps with a port. */
             host: string;
         };
+        /**
+         * ListedRow
+         * @description In a search's results, `match` is null if only the title matched.
+         */
+        ListedRow: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Workspace
+             * Format: uuid
+             */
+            workspace: string;
+            /** Project */
+            project: string | null;
+            /** Title */
+            title: string;
+            /**
+             * Creator
+             * Format: uuid
+             */
+            creator: string;
+            /** Open */
+            open: boolean;
+            run_status: components["schemas"]["RunStatus"] | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Active At
+             * Format: date-time
+             */
+            active_at: string;
+            match?: components["schemas"]["Match"] | null;
+        };
         LocalModel: {
             readonly label: string;
             /** @description Send it again to retry or restart. */
@@ -419,6 +458,20 @@ export interface components {
             size: number;
             /** Cut */
             cut: boolean;
+        };
+        /**
+         * Match
+         * @description A snippet of an entry, in three parts of plain text. `text` is the part that matched.
+         */
+        Match: {
+            /** Entry */
+            entry: number;
+            /** Before */
+            before: string;
+            /** Text */
+            text: string;
+            /** After */
+            after: string;
         };
         Me: {
             /** Format: uuid */
@@ -602,6 +655,19 @@ export interface components {
             previous?: string | null;
             results: components["schemas"]["Host"][];
         };
+        PaginatedListedRowList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["ListedRow"][];
+        };
         PaginatedModelChoiceList: {
             /**
              * Format: uri
@@ -679,19 +745,6 @@ export interface components {
              */
             previous?: string | null;
             results: components["schemas"]["Provider"][];
-        };
-        PaginatedRowList: {
-            /**
-             * Format: uri
-             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
-             */
-            next?: string | null;
-            /**
-             * Format: uri
-             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
-             */
-            previous?: string | null;
-            results: components["schemas"]["Row"][];
         };
         PaginatedShareList: {
             /**
@@ -1027,44 +1080,6 @@ export interface components {
             provider: string;
             /** @description The provider's id for the model. */
             name: string;
-        };
-        /**
-         * Row
-         * @description A conversation in the sidebar.
-         */
-        Row: {
-            /**
-             * Id
-             * Format: uuid
-             */
-            id: string;
-            /**
-             * Workspace
-             * Format: uuid
-             */
-            workspace: string;
-            /** Project */
-            project: string | null;
-            /** Title */
-            title: string;
-            /**
-             * Creator
-             * Format: uuid
-             */
-            creator: string;
-            /** Open */
-            open: boolean;
-            run_status: components["schemas"]["RunStatus"] | null;
-            /**
-             * Created At
-             * Format: date-time
-             */
-            created_at: string;
-            /**
-             * Active At
-             * Format: date-time
-             */
-            active_at: string;
         };
         /**
          * RunState

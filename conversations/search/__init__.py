@@ -1,0 +1,1 @@
+"""Finds conversations by the words in them. docs/search.md explains how."""

@@ -1,0 +1,82 @@
+"""Narrows a list of conversations to those that hold every word of a query."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import BooleanField, QuerySet
+from django.db.models.expressions import RawSQL
+from rest_framework.request import Request
+
+from conversations.search.indexing import index_for
+from conversations.search.snippets import matches
+from conversations.search.words import Word, look_up, split
+from conversations.shapes import Match
+from workspaces.access import person
+
+RECENT, RECENT_ENTRIES = 200, 15_000  # How much is tested directly before the index is asked.
+
+# `IS TRUE` and `OFFSET 0` keep the planner from trading one of these two ways for the other.
+HOLDS = """
+    EXISTS (
+        SELECT FROM conversations_searchblock
+        WHERE conversation_id = recent.id AND (tokens @@ %s::tsquery) IS TRUE OFFSET 0
+    )
+"""
+INDEXED = """
+    (conversations_conversation.id IN (SELECT unnest(ARRAY(
+        SELECT conversation_id FROM conversations_searchblock WHERE tokens @@ %s::tsquery
+    )))) IS TRUE
+"""
+TEST_RECENT = """
+    WITH recent AS MATERIALIZED (
+        SELECT id, sum(length) OVER (ROWS UNBOUNDED PRECEDING) <= %s AS affordable
+        FROM ({listed}) AS listed (id, length)
+    )
+    SELECT (SELECT count(*) < %s AND bool_and(affordable) IS NOT FALSE FROM recent),
+           ARRAY(SELECT id::text FROM recent WHERE affordable AND {holds} LIMIT %s)
+"""
+
+
+def search_page(
+    request: Request, paginator: Any, rows: QuerySet[Any], query: str
+) -> list[tuple[Any, Match | None]]:
+    """Return the requested page of those `rows` that hold the query's words, with their matches."""
+    typed = split(query)
+    index_for(person(request))
+    first = None if paginator.decode_cursor(request) else paginator.page_size + 1
+    with transaction.atomic(), connection.cursor() as cursor:
+        # Tokens are stored out of line, so the planner takes reading all of them to be cheap.
+        cursor.execute("SET LOCAL enable_seqscan = off")
+        words = [look_up(place, each) for place, each in enumerate(typed)]
+        words.sort(key=lambda word: (word.count, -len(word.typed)))
+        page = paginator.paginate_queryset(_holding(rows, words, first), request)
+        found = matches([row.id for row in page], words)
+    return [(row, found.get(row.id)) for row in page]
+
+
+def _holding(rows: QuerySet[Any], words: list[Word], first: int | None) -> QuerySet[Any]:
+    """Keep the ordered `rows` that hold all the words. With `first`, so many are enough."""
+    rare = [set(word.conversations) for word in words if word.rare]
+    common = [word.tsquery for word in words if not word.rare]
+    if rare:
+        candidates = set.intersection(*rare)
+        rows = _among(rows, candidates) if candidates else rows.none()
+    if not words or rows.query.is_empty():
+        return rows.none()
+    if not common:
+        return rows
+    listed, parameters = rows.values_list("pk", "length")[:RECENT].query.sql_with_params()
+    test = TEST_RECENT.format(listed=listed, holds=" AND ".join([HOLDS] * len(common)))
+    with connection.cursor() as cursor:
+        cursor.execute(test, [RECENT_ENTRIES, *parameters, RECENT, *common, first])
+        tested_all, found = cursor.fetchone()
+    if tested_all or len(found) == first:
+        return _among(rows, found)
+    return rows.filter(*(RawSQL(INDEXED, [each], BooleanField()) for each in common))
+
+
+def _among(rows: QuerySet[Any], ids: Iterable[str]) -> QuerySet[Any]:
+    # `pk__in` would check and quote each id by itself.
+    among = "conversations_conversation.id = ANY(%s::uuid[])"
+    return rows.filter(RawSQL(among, [f"{{{','.join(ids)}}}"], BooleanField()))
