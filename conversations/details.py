@@ -50,6 +50,8 @@ class TaskCounts(TypedDict):
 
 
 class TaskEvent(TypedDict):
+    """`number` is 0 in an imported conversation, which has the event but not the task."""
+
     number: int
     status: TaskStatus
     command: str
@@ -142,6 +144,9 @@ class Details(TypedDict, total=False):
     usage: Tokens
     error: Failure
     replaced_by: int  # The edited message that made this entry an earlier version.
+    # An imported entry
+    author: str  # The name of somebody who has no account here.
+    left_out: list[str]  # The names of its files.
     # A message
     files: list[Attached]
     steered: bool

@@ -53,7 +53,13 @@ class RowGoneEvent(TypedDict):
     id: UUID
 
 
-Event = ChangeEvent | DeltaEvent | RowEvent | RowGoneEvent | GoneEvent
+class RowsEvent(TypedDict):
+    """Many rows have come at once, as with an import. Fetch the list again."""
+
+    type: Literal["rows"]
+
+
+Event = ChangeEvent | DeltaEvent | RowEvent | RowsEvent | RowGoneEvent | GoneEvent
 RECHECK = "recheck"  # A notice for followers themselves: pass nothing on before checking access.
 
 

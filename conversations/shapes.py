@@ -32,7 +32,9 @@ from workspaces.models import Permissions
 
 
 class Author(TypedDict):
-    id: UUID
+    """An imported entry's author may be only a name."""
+
+    id: UUID | None
     name: str
 
 
@@ -67,6 +69,7 @@ class EntryState(TypedDict):
     blocks: list[Block]
     text: str
     files: list[File]
+    left_out: list[str]
     model: str
     usage: Tokens | None
     error: Failure | None

@@ -119,13 +119,14 @@ def entry_state(entry: Entry) -> EntryState:
         "command": details.get("command"),
         "run": entry.run_id,
         "message": entry.message_id,
-        "author": _author(entry.author) if entry.author else None,
+        "author": author_of(entry),
         "blocks": [
             {"type": block["type"], "text": block["text"], "name": block.get("name", "")}
             for block in entry.blocks
         ],
         "text": entry.text,
         "files": [each["file"] for each in details.get("files", ())],
+        "left_out": details.get("left_out", []),
         "model": details.get("model", ""),
         "usage": details.get("usage"),
         "error": details.get("error"),
@@ -225,3 +226,10 @@ def _held(conversation: Conversation, run: Run | None) -> Held | None:
 
 def _author(user: User) -> Author:
     return {"id": user.pk, "name": user.name}
+
+
+def author_of(entry: Entry) -> Author | None:
+    if entry.author:
+        return _author(entry.author)
+    name = entry.details.get("author")
+    return {"id": None, "name": f"{name} (imported)"} if name else None

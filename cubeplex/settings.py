@@ -28,6 +28,7 @@ SESSION_COOKIE_NAME = f"cubeplex_{home.installation()}"
 INSTALLED_APPS = [
     "cubeplex",
     "agents",
+    "transfer",
     "artifacts",
     "conversations",
     "sandboxes",
@@ -97,6 +98,7 @@ CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE = {
     "forget unsent": {"task": "artifacts.forget_unsent", "schedule": 3600},
     "forget expired": {"task": "workspaces.forget_expired", "schedule": 3600},
+    "sweep imports": {"task": "transfer.sweep_imports", "schedule": 30},
 }
 
 AUTH_USER_MODEL = "workspaces.User"

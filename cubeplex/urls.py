@@ -24,6 +24,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("providers.urls")),
     path("", include("sandboxes.network.urls")),
     path("", include("workspaces.audit_views")),
+    path("", include("transfer.views")),
     path("", include("workspaces.urls")),
     path("conversations/<uuid:pk>/fork/", ForkView.as_view()),
     path("conversations/<uuid:pk>/queue/<uuid:message_id>/aside/", AsideView.as_view()),

@@ -216,6 +216,8 @@ class AuditAction(models.TextChoices):
     TOKEN_REVOKED = "token_revoked"
     SHARED = "shared"
     UNSHARED = "unshared"
+    EXPORTED = "exported"
+    IMPORTED = "imported"
     DELETED = "deleted"
     RESTORED = "restored"
     PURGED = "purged"

@@ -7,6 +7,7 @@ from typing_extensions import TypedDict
 
 from conversations.models import Entry, Share
 from conversations.shapes import Block
+from conversations.state import author_of
 from conversations.statuses import UNSETTLED, EntryKind, EntryStatus
 
 TARGETS = ["command", "pattern", "path"]  # A call's row shows the first of these that it has.
@@ -46,10 +47,15 @@ def shared_entries(share: Share, redact: Redact) -> Iterator[SharedEntry]:
         yield {
             "kind": EntryKind(entry.kind),
             "status": EntryStatus(entry.status),
-            "author": entry.author.name if entry.author and not share.public else "",
+            "author": "" if share.public or not (author := author_of(entry)) else author["name"],
             "blocks": blocks,
-            "files": [redact(each["file"]["name"]) for each in entry.details.get("files", ())],
+            "files": [redact(name) for name in _file_names(entry)],
         }
+
+
+def _file_names(entry: Entry) -> list[str]:
+    attached = [each["file"]["name"] for each in entry.details.get("files", ())]
+    return attached + entry.details.get("left_out", []) if entry.kind == EntryKind.MESSAGE else []
 
 
 def _blocks(entry: Entry, detailed: bool, redact: Redact) -> list[Block]:

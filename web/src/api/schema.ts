@@ -110,7 +110,7 @@ export interface components {
             /** Format: date-time */
             readonly created_at: string;
             /** @enum {string} */
-            readonly action: "signed_in" | "sign_in_failed" | "invited" | "invitation_revoked" | "member_added" | "member_changed" | "member_removed" | "settings_changed" | "token_issued" | "token_revoked" | "shared" | "unshared" | "deleted" | "restored" | "purged" | "read" | "admin_added" | "admin_changed" | "admin_deleted";
+            readonly action: "signed_in" | "sign_in_failed" | "invited" | "invitation_revoked" | "member_added" | "member_changed" | "member_removed" | "settings_changed" | "token_issued" | "token_revoked" | "shared" | "unshared" | "exported" | "imported" | "deleted" | "restored" | "purged" | "read" | "admin_added" | "admin_changed" | "admin_deleted";
             /** Format: uuid */
             readonly actor_id: string | null;
             readonly actor: string;
@@ -122,13 +122,13 @@ export interface components {
                 [key: string]: unknown;
             };
         };
-        /** Author */
+        /**
+         * Author
+         * @description An imported entry's author may be only a name.
+         */
         Author: {
-            /**
-             * Id
-             * Format: uuid
-             */
-            id: string;
+            /** Id */
+            id: string | null;
             /** Name */
             name: string;
         };
@@ -225,6 +225,8 @@ export interface components {
             text: string;
             /** Files */
             files: components["schemas"]["File"][];
+            /** Left Out */
+            left_out: string[];
             /** Model */
             model: string;
             usage: components["schemas"]["Tokens"] | null;
@@ -387,6 +389,66 @@ export interface components {
             /** @description `example.com` or `*.example.com`, perhaps with a port. */
             host: string;
         };
+        /** ImportProblem */
+        ImportProblem: {
+            /** Title */
+            title: string;
+            /** Cause */
+            cause: string;
+        };
+        /**
+         * ImportSource
+         * @enum {string}
+         */
+        ImportSource: "cubeplex" | "chatgpt" | "open_webui";
+        /**
+         * ImportState
+         * @description `progress` runs from 0 to 1 during the upload, and again during the reading.
+         */
+        ImportState: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Workspace
+             * Format: uuid
+             */
+            workspace: string;
+            status: components["schemas"]["ImportStatus"];
+            /** Size */
+            size: number;
+            /** Part Size */
+            part_size: number;
+            /** Parts */
+            parts: number;
+            source: components["schemas"]["ImportSource"] | null;
+            /** Progress */
+            progress: number;
+            /** Added */
+            added: number;
+            /** Skipped */
+            skipped: number;
+            /** Failed */
+            failed: number;
+            /** Left Out */
+            left_out: number;
+            /** Problems */
+            problems: components["schemas"]["ImportProblem"][];
+            /** Error */
+            error: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
+         * ImportStatus
+         * @enum {string}
+         */
+        ImportStatus: "uploading" | "queued" | "reading" | "completed" | "stopped" | "failed";
         /**
          * ListedRow
          * @description In a search's results, `match` is null if only the title matched.
@@ -551,6 +613,12 @@ export interface components {
             /** @description Its first message, sent at once. */
             message?: components["schemas"]["MessageRequest"];
         };
+        NewImportRequest: {
+            /** Format: uuid */
+            workspace: string;
+            /** @description The file's length in bytes. */
+            size: number;
+        };
         NewModelRequest: {
             /** Format: uuid */
             provider: string;
@@ -654,6 +722,19 @@ export interface components {
              */
             previous?: string | null;
             results: components["schemas"]["Host"][];
+        };
+        PaginatedImportStateList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["ImportState"][];
         };
         PaginatedListedRowList: {
             /**
@@ -1354,7 +1435,10 @@ export interface components {
             /** Total */
             total: number;
         };
-        /** TaskEvent */
+        /**
+         * TaskEvent
+         * @description `number` is 0 in an imported conversation, which has the event but not the task.
+         */
         TaskEvent: {
             /** Number */
             number: number;
@@ -1648,7 +1732,18 @@ export interface components {
              */
             id: string;
         };
-        Event: components["schemas"]["ChangeEvent"] | components["schemas"]["DeltaEvent"] | components["schemas"]["RowEvent"] | components["schemas"]["RowGoneEvent"] | components["schemas"]["GoneEvent"];
+        /**
+         * RowsEvent
+         * @description Many rows have come at once, as with an import. Fetch the list again.
+         */
+        RowsEvent: {
+            /**
+             * Type
+             * @constant
+             */
+            type: "rows";
+        };
+        Event: components["schemas"]["ChangeEvent"] | components["schemas"]["DeltaEvent"] | components["schemas"]["RowEvent"] | components["schemas"]["RowsEvent"] | components["schemas"]["RowGoneEvent"] | components["schemas"]["GoneEvent"];
     };
     responses: never;
     parameters: never;

@@ -4,7 +4,7 @@ import { signal, untracked } from "@preact/signals";
 import { ApiError, api } from "../api/client";
 import { Socket } from "../api/socket";
 import type { ServerEvent, State } from "../api/types";
-import { dropRow, putRow, refreshRows } from "../sidebar/rows";
+import { dropRow, putRow, refreshRows, restartRows } from "../sidebar/rows";
 import type { Conversation } from "./conversation";
 
 const BUSY_POLL_MS = 700;
@@ -59,6 +59,10 @@ function catchUp(): void {
 }
 
 function received(event: ServerEvent): void {
+  if (event.type === "rows") {
+    restartRows();
+    return;
+  }
   if (event.type === "row" || event.type === "change") putRow(event);
   if (event.type === "gone") dropRow(event.conversation);
   if (event.type === "row_gone") dropRow(event.id);

@@ -72,6 +72,12 @@ export async function refreshRows(): Promise<void> {
   }
 }
 
+/** Drops the later pages, among which rows may have come. */
+export function restartRows(): void {
+  rows.value = null;
+  void refreshRows();
+}
+
 export async function loadMoreRows(): Promise<void> {
   const path = morePath.value;
   if (!path) return;

@@ -27,7 +27,7 @@ export function TaskStart({ entry: { number }, call, conversation }: EntryProps 
   );
 }
 
-export function TaskEnd({ entry: { number, task }, conversation }: EntryProps) {
+export function TaskEnd({ entry: { number, task, text }, conversation }: EntryProps) {
   if (!task) return null;
   const head = (
     <>
@@ -38,7 +38,13 @@ export function TaskEnd({ entry: { number, task }, conversation }: EntryProps) {
   );
   return (
     <Fold head={head} open={conversation.kept(`fold/${number}`, false)}>
-      <TaskDetails conversation={conversation} number={task.number} />
+      {task.number ? (
+        <TaskDetails conversation={conversation} number={task.number} />
+      ) : (
+        <pre class="output" tabIndex={0}>
+          {text.replace(/<\/?(note|task_output)>/g, "")}
+        </pre>
+      )}
     </Fold>
   );
 }

@@ -8,6 +8,7 @@ import { Presented } from "../artifacts/ArtifactCard";
 import { Changes, Undone } from "../changes/Changes";
 import type { Conversation } from "../conversation/conversation";
 import { TaskEnd } from "../tasks/TaskRow";
+import { lazy } from "../ui/lazy";
 import { Clear, Summary } from "./Dividers";
 import { FoldHead } from "./Fold";
 import { Footer } from "./Footer";
@@ -16,6 +17,8 @@ import { Reply } from "./Reply";
 import type { EntryProps } from "./Timeline";
 import { Tool } from "./Tool";
 import { viewportOf } from "./viewport";
+
+const LeftOut = lazy(() => import("../transfer/LeftOut"));
 
 const VIEWS: Record<Entry["kind"], ComponentType<EntryProps> | null> = {
   message: Message,
@@ -76,6 +79,7 @@ function Item({ source, conversation }: { source: Signal<Entry>; conversation: C
     >
       {entry.kind === "outcome" && <Changes entry={entry} conversation={conversation} />}
       <View entry={entry} conversation={conversation} />
+      {entry.left_out.length > 0 && <LeftOut names={entry.left_out} />}
     </div>
   );
 }

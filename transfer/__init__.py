@@ -1,0 +1,1 @@
+"""Export of a conversation, and import from CubePlex, ChatGPT and Open WebUI."""

@@ -1,0 +1,24 @@
+/** The menu items that download a conversation. */
+
+import { FileBraces, FileDown } from "lucide-preact";
+import { ROOT } from "../api/client";
+import { MenuItem } from "../ui/Menu";
+
+export function ExportItems({ id }: { id: string }) {
+  const download = (format: string) => () => {
+    const link = document.createElement("a");
+    link.href = `${ROOT}conversations/${id}/export/?format=${format}`;
+    link.download = ""; // So that a refusal cannot take the place of the app.
+    link.click();
+  };
+  return (
+    <>
+      <MenuItem icon={FileDown} onSelect={download("markdown")}>
+        Export as Markdown
+      </MenuItem>
+      <MenuItem icon={FileBraces} onSelect={download("json")}>
+        Export as JSON
+      </MenuItem>
+    </>
+  );
+}
