@@ -20,9 +20,9 @@ const LibraryPage = lazy(() => import("./artifacts/LibraryPage"));
 const Settings = lazy(() => import("./settings/Settings"));
 
 const session = onDemand(loadSession);
-session.start();
 
 export function App() {
+  session.start();
   return me.value ? <Frame /> : <Waiting for={session} />;
 }
 

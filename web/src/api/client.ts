@@ -3,6 +3,9 @@
 export const ROOT = "/api/v1/";
 const RETRY_DELAYS_MS = [300, 1000, 2000, 4000, 8000];
 
+/** A share link's page runs the app's script, but has no socket and asks only for its snapshot. */
+export const SNAPSHOT_ONLY = location.pathname.startsWith("/s/");
+
 export type Page<T> = { results: T[]; next: string | null };
 
 export class ApiError extends Error {
@@ -31,6 +34,7 @@ export function csrfToken(): string {
 }
 
 async function request<T>(path: string, init?: RequestInit): Promise<T> {
+  if (SNAPSHOT_ONLY && !path.startsWith("shares/")) return new Promise(() => {});
   let response: Response;
   let text: string;
   try {

@@ -1,6 +1,6 @@
 /** The tab's one WebSocket. It reopens by itself, and treats silence as a loss. */
 
-import { api } from "./client";
+import { api, SNAPSHOT_ONLY } from "./client";
 import type { ServerEvent } from "./types";
 
 const SILENCE_MS = 15_000;
@@ -27,7 +27,7 @@ export class Socket {
 
   /** Opens it now, unless it is open or opening. */
   open(): void {
-    if (this.socket) return;
+    if (this.socket || SNAPSHOT_ONLY) return;
     this.socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/v1/socket/`);
     this.socket.onopen = () => this.listener.opened();
     this.socket.onmessage = ({ data }) => this.receive(JSON.parse(data));

@@ -9,9 +9,12 @@ import { me } from "../session";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
+import { lazy } from "../ui/lazy";
 import { optimistically } from "../ui/optimistic";
 import { endHeaderAction } from "./headerActions";
 import "./share.css";
+
+const Links = lazy(() => import("../shares/Links"));
 
 const PRIVATE =
   "Only you can open it. If you open it to the workspace, every member will see all of its " +
@@ -63,6 +66,7 @@ export function ShareDialog({ conversation }: { conversation: Conversation }) {
           <CopyButton text={link} label="Copy link" />
         </div>
       )}
+      <Links id={head.id} />
     </Dialog>
   );
 }

@@ -35,7 +35,7 @@ export function Reply({ entry: { number, blocks, status }, conversation }: Entry
 
 type ReasoningProps = { text: string; growing: boolean; open: Signal<boolean> };
 
-function Reasoning({ text, growing, open }: ReasoningProps) {
+export function Reasoning({ text, growing, open }: ReasoningProps) {
   const head = (
     <>
       <span class="fold-icon">
