@@ -12,7 +12,7 @@ from agents.streaming import Stream
 from conversations.changes import changing
 from conversations.leases import Lease
 from conversations.messages import TITLE_CHARACTERS
-from conversations.models import Entry, Run
+from conversations.models import Conversation, Entry, Run
 from conversations.statuses import EntryKind
 from core.database import database
 from providers import wire
@@ -49,7 +49,8 @@ async def write_title(lease: Lease, call: ModelCall, stream: Stream) -> None:
     except ProviderError as error:
         logger.info("No title for run %s: %s", lease.run_id, error.message)
     else:
-        await database(_store, lease, call.endpoint, answer)
+        with suppress(Conversation.DoesNotExist):  # It was purged meanwhile.
+            await database(_store, lease, call.endpoint, answer)
 
 
 def _opening(reply: Entry) -> str:
@@ -64,7 +65,7 @@ def _store(lease: Lease, endpoint: Endpoint, answer: Answer) -> None:
     title = (
         text.strip().partition("\n")[0].strip(" #*`\"'“”.。").removeprefix("Title:").strip(' *"')
     )
-    with changing(lease.conversation_id) as change:
+    with changing(lease.conversation_id, even_frozen=True) as change:
         charge(
             change, Run.objects.get(pk=lease.run_id), endpoint, answer.tokens, Usage.Purpose.TITLE
         )

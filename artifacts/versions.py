@@ -62,7 +62,7 @@ def _last(conversation: UUID, path: str) -> Version | None:
 
 
 def _keep(call: Entry, version: Version, files: list[VersionFile]) -> None:
-    with changing(call.conversation_id) as change:
+    with changing(call.conversation_id, even_frozen=True) as change:
         call.refresh_from_db()  # Another worker may have taken over the call and finished it.
         if "artifact" in call.details:
             return

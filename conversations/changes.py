@@ -14,7 +14,9 @@ from conversations.models import Conversation, Entry, Message, Run
 from conversations.search.texts import concerns_search
 from conversations.shapes import Row, State
 from conversations.statuses import ACTIVE, NEXT_RUN_STATUSES, EntryKind, EntryStatus, RunStatus
-from conversations.visibility import audience
+from conversations.visibility import EVERYONE, audience
+from core.api import NOT_FOUND
+from core.errors import RefusalError
 from core.prepared import prepared
 
 
@@ -28,6 +30,7 @@ class Change:
         self.run = run  # The active one.
         self.seq = conversation.seq + 1
         self._row = self._sidebar_row()
+        self._was_deleted = bool(conversation.deleted_at)
         self._entries: dict[int, Entry] = {}
         self._fields: set[str] = set()
         self._run_fields: set[str] = set()  # Saved together, since most changes set several.
@@ -101,12 +104,19 @@ class Change:
         else:
             conversation.save(update_fields=self._fields)
         self.result = state.state(conversation, self.run, self.queue, self._entries.values())
+        self.afterwards(events.CHANNEL.publish, events.pack(self._notices()))
+
+    def _notices(self) -> list[events.Notice]:
+        conversation = self.conversation
+        if conversation.deleted_at:
+            return events.access_narrowed(conversation, audience(conversation))
         notices = [events.notice(conversation.pk, {"type": "change", **self.result})]
         if self._row["open"] and not conversation.open:
-            notices = [*events.access_narrowed(conversation), *notices]
-        if (row := self._sidebar_row()) != self._row or self.seq == 1:
+            everyone = f"{conversation.workspace_id}/{EVERYONE}"
+            notices = [*events.access_narrowed(conversation, everyone), *notices]
+        if (row := self._sidebar_row()) != self._row or self.seq == 1 or self._was_deleted:
             notices.append(events.notice(audience(conversation), {"type": "row", **row}))
-        self.afterwards(events.CHANNEL.publish, events.pack(notices))
+        return notices
 
     def _leave_for_search(self) -> None:
         """Note where the index is now behind. That commits with the change, and costs no query."""
@@ -124,10 +134,24 @@ class Change:
         return state.row(self.conversation, self.run.status if self.run else None)
 
 
+def check_changeable(conversation: Conversation | None) -> None:
+    """The rule that freezes an archived or deleted conversation."""
+    if conversation is None or conversation.deleted_at:
+        raise RefusalError(NOT_FOUND.code, NOT_FOUND.message, status=NOT_FOUND.status)
+    if conversation.archived_at:
+        sentence = "This conversation is archived. Restore it first."
+        raise RefusalError("archived", sentence, status=409)
+
+
 @contextmanager
-def changing(conversation_id: UUID) -> Iterator[Change]:
+def changing(conversation_id: UUID, *, even_frozen: bool = False) -> Iterator[Change]:
+    """`even_frozen` is for tidying, for winding work up, and for holding it still to read it."""
     with transaction.atomic():
-        (conversation,) = _lock(conversation_id)
+        conversation = next(iter(_lock(conversation_id)), None)
+        if not even_frozen:
+            check_changeable(conversation)
+        if conversation is None:
+            raise Conversation.DoesNotExist
         # A second query: a join would show the run as it was before we waited for the lock.
         change = Change(conversation, state.active_run(conversation))
         yield change

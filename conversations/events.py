@@ -12,7 +12,6 @@ from typing_extensions import TypedDict
 
 from conversations.models import Conversation
 from conversations.shapes import Row, State
-from conversations.visibility import EVERYONE
 from core.bus import Channel
 from core.formats import to_json
 from providers.exchange import BlockType
@@ -75,12 +74,10 @@ def notice(topic: object, event: Event) -> Notice:
     return Notice(str(topic), event["type"], seq, to_json(event).decode())
 
 
-def access_narrowed(conversation: Conversation) -> list[Notice]:
+def access_narrowed(conversation: Conversation, sidebars: str) -> list[Notice]:
     return [
         Notice(str(conversation.pk), RECHECK, 0, ""),
-        notice(
-            f"{conversation.workspace_id}/{EVERYONE}", {"type": "row_gone", "id": conversation.pk}
-        ),
+        notice(sidebars, {"type": "row_gone", "id": conversation.pk}),
     ]
 
 

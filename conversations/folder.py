@@ -49,7 +49,10 @@ def review(project_id: UUID) -> None:
     line = _line(project_id)
     for claim in line:
         if _is_next(claim, line) or claim.run.folder != _use(claim, line):
-            with suppress(Conversation.DoesNotExist), changing(claim.run.conversation_id) as change:
+            with (
+                suppress(Conversation.DoesNotExist),
+                changing(claim.run.conversation_id, even_frozen=True) as change,
+            ):
                 if change.run and change.run.folder:
                     _catch_up(change, change.run, project_id)
             line = _line(project_id)

@@ -82,7 +82,7 @@ def release(leases: Collection[Lease]) -> None:
 @contextmanager
 def holding(lease: Lease, *, stopping: bool = False) -> Iterator[tuple[Change, Run]]:
     """Change the conversation as the lease's holder. Only `stopping` work may follow a stop."""
-    with changing(lease.conversation_id) as change:
+    with changing(lease.conversation_id, even_frozen=True) as change:
         run = change.run
         if not run or (run.pk, run.attempt) != (lease.run_id, lease.attempt) or not run.lease_until:
             raise LeaseLostError

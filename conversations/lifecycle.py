@@ -70,6 +70,8 @@ def move_conversation(*, conversation: Conversation, user: User, project: Projec
         if change.run or has_unfinished_tasks(change.conversation):
             message = "A conversation can only move while nothing is running in it."
             raise RefusalError("busy", message, status=409)
+        if left := change.conversation.project_id:
+            change.edit(former_projects=sorted({*change.conversation.former_projects, str(left)}))
         change.edit(project=project)
         check_place(change.conversation)
 

@@ -57,6 +57,8 @@ class Conversation(models.Model):
     active_at = models.DateTimeField(default=timezone.now)
     archived_at = models.DateTimeField(null=True, blank=True)
     deleted_at = models.DateTimeField(null=True, blank=True)
+    purged_at = models.DateTimeField(null=True, help_text="It only awaits being erased.")
+    former_projects = models.JSONField(default=list, help_text="Their sandboxes hold its logs.")
 
     class Meta:
         indexes = [
@@ -68,6 +70,15 @@ class Conversation(models.Model):
             models.Index(
                 name="opened", fields=["workspace", "-active_at"], condition=models.Q(open=True)
             ),
+            models.Index(name="newest_conversations", fields=["-created_at"]),
+            *(
+                models.Index(
+                    name=f"{state}_conversations",
+                    fields=[f"-{state}_at"],
+                    condition=models.Q((f"{state}_at__isnull", False)),
+                )
+                for state in ("archived", "deleted", "purged")
+            ),
         ]
 
     def __str__(self) -> str:
@@ -77,6 +88,10 @@ class Conversation(models.Model):
     def sandbox(self) -> Sandbox:
         """Its project's, or else its own. Reading this may query the database."""
         return sandbox_for(self.project_id or self.pk, self.workspace, self.project)
+
+    @property
+    def frozen(self) -> bool:
+        return bool(self.archived_at or self.deleted_at)
 
     @property
     def effective_permissions(self) -> str:
@@ -256,7 +271,9 @@ class Task(models.Model):
     command = models.TextField()
     until = models.TextField(blank=True, help_text="The pattern that ends a monitor.")
     seconds = models.PositiveIntegerField()
-    sandbox_key = models.UUIDField(help_text="Its log stays there, wherever the conversation goes.")
+    sandbox_key = models.UUIDField(
+        db_index=True, help_text="Its log stays there, wherever the conversation goes."
+    )
     project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="+")
     job = models.CharField(help_text="Its id in the sandbox.")
     boot = models.CharField()

@@ -14,7 +14,7 @@ def check_place(conversation: Conversation) -> None:
     project = locked(conversation.project)
     if project.workspace_id != conversation.workspace_id:
         raise RefusalError("invalid", "That project belongs to another workspace.")
-    if not project.open and project.creator_id != conversation.creator_id:
+    if project.deleted_at or (not project.open and project.creator_id != conversation.creator_id):
         raise Http404
     if not project.open and conversation.open:
         raise RefusalError(

@@ -49,7 +49,7 @@ def start_turn(change: Change, message: Message) -> Run:
 def start_next(change: Change) -> None:
     """If the conversation is idle, take up its next message, or else the tasks that have ended."""
     conversation = change.conversation
-    if change.run is None and change.queue and not conversation.paused:
+    if change.run is None and change.queue and not (conversation.paused or conversation.frozen):
         start_turn(change, change.queue[0])
     if change.run is None and conversation.tasks["untold"]:
         if starter := reports.next_starter(change):
@@ -78,7 +78,7 @@ def retry_run(*, run: Run, user: User, model: str = "", effort: str = "") -> Run
 
 def stop_run(run: Run) -> None:
     """Stop this run and no other. A run that has already ended is left as it is."""
-    with changing(run.conversation_id) as change:
+    with changing(run.conversation_id, even_frozen=True) as change:
         if change.run and change.run.pk == run.pk:
             stop_active_run(change, change.run)
 

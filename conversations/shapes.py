@@ -136,6 +136,7 @@ class Row(TypedDict):
     title: str
     creator: UUID
     open: bool
+    archived: bool
     run_status: RunStatus | None
     created_at: datetime
     active_at: datetime

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from asgiref.sync import async_to_sync
 
 from conversations import folder, state
-from conversations.changes import changing
+from conversations.changes import changing, check_changeable
 from conversations.details import Details, Presented
 from conversations.models import Conversation, Entry
 from conversations.statuses import EntryKind
@@ -44,9 +44,10 @@ def undo_turn(*, outcome: Entry, user: User) -> Entry:
     conversation, changes = outcome.conversation, _changes(outcome)
     if outcome.details.get("undone"):
         return outcome
+    check_changeable(conversation)
     _check_quiet(conversation)
     _check(_ask(snapshots.undo, conversation.sandbox, changes))
-    with changing(conversation.pk) as change:
+    with changing(conversation.pk, even_frozen=True) as change:  # The files are back already.
         outcome.refresh_from_db(fields=["details"])
         if not outcome.details.get("undone"):
             change.update(outcome, details=outcome.details | {"undone": True})

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from django.db import connection
+from django.http import Http404
 
 from artifacts.versions import copy_to_fork
 from conversations import memory, queue, state
@@ -31,7 +32,9 @@ COPY_ENTRIES = """
 
 def fork_conversation(*, source: Conversation, user: User, entry: int | None = None) -> State:
     """Fork after the turn that the outcome `entry` ends; by default, the last that finished."""
-    with changing(source.pk) as change:
+    with changing(source.pk, even_frozen=True) as change:
+        if change.conversation.deleted_at:
+            raise Http404
         return _fork(change, user, entry, None)
 
 

@@ -97,6 +97,7 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE = {
     "forget unsent": {"task": "artifacts.forget_unsent", "schedule": 3600},
+    "finish purges": {"task": "cubeplex.finish_purges", "schedule": 15},
     "forget expired": {"task": "workspaces.forget_expired", "schedule": 3600},
     "sweep imports": {"task": "transfer.sweep_imports", "schedule": 30},
 }

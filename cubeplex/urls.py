@@ -21,6 +21,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("artifacts.urls")),
     path("", include("conversations.shares.views")),
     path("", include("conversations.urls")),
+    path("", include("cubeplex.tidying.views")),
     path("", include("providers.urls")),
     path("", include("sandboxes.network.urls")),
     path("", include("workspaces.audit_views")),

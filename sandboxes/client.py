@@ -4,7 +4,7 @@ import asyncio
 import base64
 import hashlib
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import dataclass, field
 from functools import partial
@@ -79,6 +79,18 @@ class Sandbox:
         """End every process in the sandbox, keep its files, and return its new boot id."""
         await self._ask("pause")
         return await self.wake()
+
+    async def pause(self) -> None:
+        """End every process in the sandbox, if the host is there to do it."""
+        await _ask_once({"op": "pause", "key": self.key}, PATIENCE_SECONDS)
+
+    async def erase(self, *, keep: Iterable[str]) -> None:
+        """End the sandbox and remove all that it holds, but for the logs of these commands."""
+        await _ask_once({"op": "erase", "key": self.key, "keep": [*map(_name, keep)]}, WAKE_SECONDS)
+
+    async def erase_logs(self, ids: Iterable[str]) -> None:
+        request = {"op": "erase_logs", "key": self.key, "ids": [*map(_name, ids)]}
+        await _ask_once(request, REPLY_SECONDS)
 
     async def copy_from(self, source: "Sandbox") -> None:
         """Give this new sandbox the files of another. This returns as the copy begins."""

@@ -39,6 +39,9 @@ class Clones:
         self._rulebook = rulebook
         self._under_way: dict[str, tuple[str, asyncio.Task[None]]] = {}
 
+    def is_under_way(self, instance: Instance) -> bool:
+        return instance.key in self._under_way
+
     async def clone(self, instance: Instance, toolbox: Path, request: Message) -> None:
         while under_way := self._under_way.get(instance.key):
             if under_way[0] == request["id"]:

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from sandboxes import bubblewrap
-from sandboxes.instances import Instance
+from sandboxes.instances import ROOT, Instance
 
 # A file that cannot be copied must neither stop the rest nor go unmentioned.
 SCRIPT = """
@@ -15,6 +15,7 @@ cp -a --reflink=auto /from/snapshots/. /to/snapshots
 [ -z "$errors" ] || printf '%s\\n' "$errors" > /to/workspace/NOT-COPIED.txt
 """
 FOLDERS = ("workspace", "home", "snapshots")
+NOTE = "copy-from"
 
 
 class Copies:
@@ -40,6 +41,13 @@ class Copies:
             if instance.key in keys:
                 await asyncio.shield(task)
 
+    async def finished_with(self, source: Instance) -> None:
+        """Like `finished`, but also make the copies of it that an earlier host left undone."""
+        for note in ROOT.glob(f"*/{NOTE}"):
+            if note.read_text() == source.key:
+                self._start(Instance(note.parent.name))
+        await self.finished(source)
+
     def _start(self, target: Instance) -> None:
         if any(key == target.key for _, key in self._under_way):
             return
@@ -64,4 +72,4 @@ class Copies:
 
 
 def _note(target: Instance) -> Path:
-    return target.folder / "copy-from"
+    return target.folder / NOTE

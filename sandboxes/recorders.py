@@ -36,7 +36,7 @@ class Recorders:
             instance.make_folders(instance.folder / "workspace", instance.folder / SNAPSHOTS)
         key = (instance.key, instance.workspace.stat().st_ino)  # A folder can be replaced.
         if key not in self._queues:
-            self._end(instance)
+            self.end(instance)
             ours, theirs = socket.socketpair()
             with theirs:
                 process = _start(instance, toolbox, theirs)
@@ -48,7 +48,7 @@ class Recorders:
         self._queues[key].put_nowait((line, reply))
         return await reply
 
-    def _end(self, instance: Instance) -> None:
+    def end(self, instance: Instance) -> None:
         for (key, _), queue in self._queues.items():
             if key == instance.key:
                 queue.put_nowait((b"", asyncio.get_running_loop().create_future()))

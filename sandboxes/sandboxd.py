@@ -16,7 +16,7 @@ from pathlib import Path
 
 from core import home
 from core.errors import RefusalError
-from sandboxes import bubblewrap, records, toolbox
+from sandboxes import bubblewrap, erasers, records, toolbox
 from sandboxes.client import HOST_SOCKET
 from sandboxes.clones import Clones
 from sandboxes.copies import Copies
@@ -94,6 +94,12 @@ class Host:
         if request["op"] == "pause":
             await asyncio.to_thread(instance.end)
             return {"value": None}
+        if request["op"] == "erase":
+            await self._erase(instance, request["keep"])
+            return {"value": None}
+        if request["op"] == "erase_logs":
+            await erasers.erase_logs(instance, request["ids"])
+            return {"value": None}
         if request["op"] == "copy":
             await self._copies.begin(Instance(request["source"]), instance)
             return {"value": None}
@@ -107,6 +113,14 @@ class Host:
         if reply and reply.get("error") == "restarted":
             return failure("restarted", why_stopped(instance, request["boot"]))
         return reply
+
+    async def _erase(self, instance: Instance, keep: list[str]) -> None:
+        if self._clones.is_under_way(instance):
+            raise RefusedError("A repository is still being cloned into the sandbox.")
+        if instance.folder.exists():
+            await self._copies.finished_with(instance)
+            self._recorders.end(instance)
+            await erasers.erase(instance, keep)
 
     async def _pass_on(
         self, instance: Instance, request: Message, line: bytes, asker: Stream

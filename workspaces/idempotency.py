@@ -6,10 +6,12 @@ from collections.abc import Callable
 from datetime import timedelta
 from functools import wraps
 from typing import Any, TypeVar, cast
+from uuid import UUID
 
 import orjson
 from django.core.files import File
 from django.db import IntegrityError, transaction
+from django.db.models import Func, TextField, Value
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -54,6 +56,14 @@ def idempotent(handler: Handler) -> Handler:
         return response
 
     return cast(Handler, extend_schema(parameters=[HEADER])(once))
+
+
+def forget_answers(*, about: UUID) -> None:
+    """Blank the answers that name this id. Their keys stay, so a repeat makes nothing anew."""
+    text = Func("body", Value("escape"), function="encode", output_field=TextField())
+    gone = {"code": "purged", "message": "What this call made has been deleted for good."}
+    naming = IdempotencyKey.objects.alias(text=text).filter(text__contains=str(about))
+    naming.update(status=410, body=to_json(gone))
 
 
 def _contents(upload: "File[bytes]") -> list[str | None]:

@@ -129,10 +129,15 @@ class Project(models.Model):
     boot = models.CharField(blank=True, help_text="The sandbox's, when the set-up script began.")
     log = models.TextField(blank=True, help_text="What the clone or the set-up script said.")
     created_at = models.DateTimeField(auto_now_add=True)
-    deleted_at = models.DateTimeField(null=True, blank=True)
+    deleted_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    purged_at = models.DateTimeField(null=True, help_text="It only awaits being erased.")
+    former_folder = models.CharField(blank=True, help_text="The path that its removal set free.")
 
     class Meta:
-        indexes = [models.Index(name="projects_by_status", fields=["status"])]
+        indexes = [
+            models.Index(name="projects_by_status", fields=["status"]),
+            models.Index(name="newest_projects", fields=["-created_at"]),
+        ]
         constraints = [
             models.CheckConstraint(
                 name="one_source", condition=models.Q(git_url="") | models.Q(folder=None)

@@ -110,7 +110,8 @@ def _free_folder(workspace: Workspace, folder_id: UUID) -> ServerFolder:
 
 
 def _check_nobody_else_is_in(project: Project) -> None:
-    if project.conversations.filter(Q(open=True) | ~Q(creator=project.creator_id)).exists():
+    present = project.conversations.filter(deleted_at=None)
+    if present.filter(Q(open=True) | ~Q(creator=project.creator_id)).exists():
         raise RefusalError(
             "project_in_use",
             "Other people have conversations in this project, or can read one. "

@@ -20,6 +20,7 @@ from artifacts.files.shapes import SandboxFile, file_shape
 from artifacts.previews import Preview, preview_in
 from artifacts.serving import BYTES, CHUNK_BYTES, AnyAccept, serve_from_sandbox, serve_stream
 from conversations.api.conversations import conversation_or_404
+from conversations.changes import check_changeable
 from core.api import parse
 from core.errors import RefusalError
 from core.handover import Body
@@ -34,7 +35,10 @@ class FilesView(APIView):
     def sandbox(self, pk: UUID) -> Sandbox:
         if self.owner == "projects":
             return project_sandbox(get_object_or_404(projects_of(person(self.request)), pk=pk))
-        return conversation_or_404(self.request, pk).sandbox
+        conversation = conversation_or_404(self.request, pk)
+        if self.request.method in ("POST", "PUT"):
+            check_changeable(conversation)
+        return conversation.sandbox
 
 
 class FolderView(FilesView):

@@ -21,12 +21,14 @@ from rest_framework.utils.urls import replace_query_param
 from typing_extensions import TypedDict
 
 from conversations import state
+from conversations.changes import check_changeable
 from conversations.lifecycle import create_conversation, edit_conversation, move_conversation
 from conversations.messages import Draft, Receipt, send_message
 from conversations.models import Conversation, Run
 from conversations.reruns import rerun_message
 from conversations.search.finding import search_page
 from conversations.shapes import EntryState, ListedRow, State
+from conversations.tidying import delete_conversation
 from conversations.visibility import find_visible, visible_to
 from core.api import parse
 from providers.models import Effort
@@ -92,6 +94,10 @@ class BeforeSerializer(serializers.Serializer[None]):
     before = serializers.IntegerField(required=False, min_value=1, help_text="An entry's number.")
 
 
+class DeleteSerializer(serializers.Serializer[None]):
+    keep_shares = serializers.BooleanField(default=False, help_text="Let share links live on.")
+
+
 class EntryPage(TypedDict):
     """Entries, oldest first. `next` leads to earlier ones."""
 
@@ -107,9 +113,16 @@ class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
         label="Words that its title or text must hold. Each row then has a `match`.",
     )
     working = filters.BooleanFilter("run_status", "isnull", exclude=True)
+    archived = filters.BooleanFilter(
+        "archived_at", "isnull", exclude=True, label="List the archived ones instead."
+    )
     order = filters.ChoiceFilter(
         choices=[("activity", "activity"), ("creation", "creation")], method="sort"
     )
+
+    def filter_queryset(self, queryset: QuerySet[Any]) -> Any:
+        self.form.cleaned_data["archived"] = bool(self.form.cleaned_data["archived"])
+        return super().filter_queryset(queryset)
 
     def sort(self, queryset: QuerySet[Any], _: str, order: str) -> QuerySet[Any]:
         return queryset.order_by("-created_at" if order == "creation" else "-active_at")
@@ -175,6 +188,13 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
             edit_conversation(conversation=conversation, user=person(request), **fields)
         return Response(state.snapshot(self.get_object()))
 
+    @extend_schema(parameters=[DeleteSerializer], responses={204: None})
+    def destroy(self, request: Request, pk: UUID) -> Response:
+        """Stop its work and hide it everywhere. Only a site admin can restore it."""
+        conversation, query = self.get_object(), parse(DeleteSerializer, request.query_params)
+        delete_conversation(conversation=conversation, user=person(request), **query)
+        return Response(status=204)
+
     @extend_schema(parameters=[BeforeSerializer], responses=EntryPage)
     @action(detail=True)
     def entries(self, request: Request, pk: UUID) -> Response:
@@ -212,5 +232,6 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
     @action(detail=True, methods=["post"], url_path="sandbox/restart")
     def restart_sandbox(self, request: Request, pk: UUID) -> Response:
         """End every process in the conversation's sandbox. Its files stay."""
-        async_to_sync(self.get_object().sandbox.restart)()
+        check_changeable(conversation := self.get_object())
+        async_to_sync(conversation.sandbox.restart)()
         return Response(status=204)

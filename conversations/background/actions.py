@@ -47,7 +47,7 @@ def has_unfinished_tasks(conversation: Conversation) -> bool:
 
 def start_task(call: Entry, order: Order) -> Task:
     """Make the call's task. After a crash this finds the one that it made before."""
-    with changing(call.conversation_id) as change:
+    with changing(call.conversation_id, even_frozen=True) as change:
         conversation, run = change.conversation, change.run
         if task := conversation.task_set.filter(number=call.number).first():
             return task
@@ -70,25 +70,31 @@ def start_task(call: Entry, order: Order) -> Task:
 
 
 def stop_task(task: Task, *, by: str) -> None:
-    with changing(task.conversation_id) as change:
+    with changing(task.conversation_id, even_frozen=True) as change:
         _ask_to_stop(change, Task.objects.filter(pk=task.pk), by)
 
 
 def stop_all(*, conversation: Conversation, user: User, generation: int) -> bool:
     """Stop the run and every task. This uses the generation up, so a repeat does nothing."""
-    with changing(conversation.pk) as change:
+    with changing(conversation.pk, even_frozen=True) as change:
         if generation != change.conversation.generation:
             return False
-        change.edit(generation=generation + 1)
-        _ask_to_stop(change, conversation.task_set.all(), user.name)
-        if change.run:
-            stop_active_run(change, change.run)
+        stop_work(change, by=user)
         return True
+
+
+def stop_work(change: Change, *, by: User) -> None:
+    conversation = change.conversation
+    change.edit(generation=conversation.generation + 1)
+    if conversation.tasks["total"]:
+        _ask_to_stop(change, conversation.task_set.all(), by.name)
+    if change.run:
+        stop_active_run(change, change.run)
 
 
 def finish_task(task: Task, outcome: Outcome) -> None:
     """Record how it ended. Any number of workers may say so, and only the first is heard."""
-    with changing(task.conversation_id) as change:
+    with changing(task.conversation_id, even_frozen=True) as change:
         if unfinished().filter(pk=task.pk).update(ended_at=timezone.now(), **vars(outcome)):
             recount(change)
             start_next(change)

@@ -43,6 +43,8 @@ class Migration(migrations.Migration):
                 ('active_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('archived_at', models.DateTimeField(blank=True, null=True)),
                 ('deleted_at', models.DateTimeField(blank=True, null=True)),
+                ('purged_at', models.DateTimeField(help_text='It only awaits being erased.', null=True)),
+                ('former_projects', models.JSONField(default=list, help_text='Their sandboxes hold its logs.')),
                 ('creator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
                 ('project', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='conversations', to='workspaces.project')),
                 ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='workspaces.workspace')),
@@ -204,7 +206,7 @@ class Migration(migrations.Migration):
                 ('command', models.TextField()),
                 ('until', models.TextField(blank=True, help_text='The pattern that ends a monitor.')),
                 ('seconds', models.PositiveIntegerField()),
-                ('sandbox_key', models.UUIDField(help_text='Its log stays there, wherever the conversation goes.')),
+                ('sandbox_key', models.UUIDField(db_index=True, help_text='Its log stays there, wherever the conversation goes.')),
                 ('job', models.CharField(help_text='Its id in the sandbox.')),
                 ('boot', models.CharField()),
                 ('status', models.CharField(choices=[('running', 'Running'), ('stopping', 'Stopping'), ('succeeded', 'Succeeded'), ('failed', 'Failed'), ('cancelled', 'Cancelled'), ('timed_out', 'Timed Out')], default='running')),
@@ -236,6 +238,22 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='conversation',
             index=models.Index(condition=models.Q(('open', True)), fields=['workspace', '-active_at'], name='opened'),
+        ),
+        migrations.AddIndex(
+            model_name='conversation',
+            index=models.Index(fields=['-created_at'], name='newest_conversations'),
+        ),
+        migrations.AddIndex(
+            model_name='conversation',
+            index=models.Index(condition=models.Q(('archived_at__isnull', False)), fields=['-archived_at'], name='archived_conversations'),
+        ),
+        migrations.AddIndex(
+            model_name='conversation',
+            index=models.Index(condition=models.Q(('deleted_at__isnull', False)), fields=['-deleted_at'], name='deleted_conversations'),
+        ),
+        migrations.AddIndex(
+            model_name='conversation',
+            index=models.Index(condition=models.Q(('purged_at__isnull', False)), fields=['-purged_at'], name='purged_conversations'),
         ),
         migrations.AddIndex(
             model_name='run',

@@ -37,6 +37,33 @@ export interface components {
             /** @description Told to the agent on a denial. */
             reason?: string;
         };
+        ArchiveRequest: {
+            /** Format: uuid */
+            workspace: string;
+            /** Format: uuid */
+            project?: string;
+        };
+        /** ArchivedRow */
+        ArchivedRow: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Title */
+            title: string;
+            /** Project */
+            project: string | null;
+            /**
+             * Archived At
+             * Format: date-time
+             */
+            archived_at: string;
+            /** Can Restore */
+            can_restore: boolean;
+            /** Can Purge */
+            can_purge: boolean;
+        };
         /**
          * ArtifactRow
          * @description The newest version of an artifact.
@@ -475,6 +502,8 @@ export interface components {
             creator: string;
             /** Open */
             open: boolean;
+            /** Archived */
+            archived: boolean;
             run_status: components["schemas"]["RunStatus"] | null;
             /**
              * Created At
@@ -670,6 +699,19 @@ export interface components {
             window: number;
             /** @description The window is the server's word, not a guess. */
             reported: boolean;
+        };
+        PaginatedArchivedRowList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["ArchivedRow"][];
         };
         PaginatedArtifactRowList: {
             /**
@@ -1024,6 +1066,16 @@ export interface components {
             /** Problem */
             problem: string;
         };
+        /**
+         * Progress
+         * @description One call takes up to 200 conversations. Repeat it while there are `more`.
+         */
+        Progress: {
+            /** Done */
+            done: number;
+            /** More */
+            more: boolean;
+        };
         Project: {
             /** Format: uuid */
             readonly id: string;
@@ -1048,6 +1100,14 @@ export interface components {
             /** @description What the clone or the set-up script said. */
             readonly log: string;
             readonly can_manage: boolean;
+        };
+        /**
+         * ProjectTidying
+         * @description What Archive all would reach, and what removing the project would, if you may do that.
+         */
+        ProjectTidying: {
+            archive: components["schemas"]["Stakes"];
+            remove: components["schemas"]["Stakes"] | null;
         };
         Provider: {
             /** Format: uuid */
@@ -1343,6 +1403,22 @@ export interface components {
             next: string | null;
         };
         /**
+         * Stakes
+         * @description How many conversations, and their active runs, rows of Up next, tasks and share links.
+         */
+        Stakes: {
+            /** Conversations */
+            conversations: number;
+            /** Runs */
+            runs: number;
+            /** Queued */
+            queued: number;
+            /** Tasks */
+            tasks: number;
+            /** Shares */
+            shares: number;
+        };
+        /**
          * State
          * @description A conversation. With `reset`, `entries` is its newest page; otherwise, those that changed.
          */
@@ -1368,6 +1444,8 @@ export interface components {
             creator: string;
             /** Open */
             open: boolean;
+            /** Archived */
+            archived: boolean;
             run_status: components["schemas"]["RunStatus"] | null;
             /**
              * Created At
@@ -1486,6 +1564,24 @@ export interface components {
          * @enum {string}
          */
         TaskStatus: "running" | "stopping" | "succeeded" | "failed" | "cancelled" | "timed_out";
+        /**
+         * Tidying
+         * @description What archiving or deleting would end, and whether you may do either.
+         */
+        Tidying: {
+            /** Conversations */
+            conversations: number;
+            /** Runs */
+            runs: number;
+            /** Queued */
+            queued: number;
+            /** Tasks */
+            tasks: number;
+            /** Shares */
+            shares: number;
+            /** Can Tidy */
+            can_tidy: boolean;
+        };
         /** Tokens */
         Tokens: {
             /** Input */
@@ -1592,6 +1688,8 @@ export interface components {
             creator: string;
             /** Open */
             open: boolean;
+            /** Archived */
+            archived: boolean;
             run_status: components["schemas"]["RunStatus"] | null;
             /**
              * Created At
@@ -1699,6 +1797,8 @@ export interface components {
             creator: string;
             /** Open */
             open: boolean;
+            /** Archived */
+            archived: boolean;
             run_status: components["schemas"]["RunStatus"] | null;
             /**
              * Created At

@@ -16,6 +16,7 @@ import "./chat.css";
 
 // The Markdown renderer outweighs the rest of the app, and the composer need not wait for it.
 const Timeline = lazy(() => import("../timeline/Timeline"));
+const ArchivedBanner = lazy(() => import("../tidying/ArchivedBanner"));
 const UpNext = lazy(() => import("./upnext/UpNext"));
 
 export function Chat({ conversation }: { conversation: Conversation }) {
@@ -24,6 +25,7 @@ export function Chat({ conversation }: { conversation: Conversation }) {
   const waiting = useComputed(
     () => !!head.value?.queue.length || outbox.messages.value.some((each) => each.shows === "row"),
   ).value;
+  const archived = useComputed(() => head.value?.archived && id.value).value;
   useLayoutEffect(() => keepDraft(conversation), [conversation]);
   useEffect(Timeline.preload, []);
   useEffect(() => {
@@ -55,10 +57,16 @@ export function Chat({ conversation }: { conversation: Conversation }) {
           {blank ? <Greeting /> : <Timeline conversation={conversation} />}
         </div>
         <div class="dock">
-          <ProjectNotice conversation={conversation} />
-          <Banners conversation={conversation} />
-          {waiting && <UpNext conversation={conversation} />}
-          <Composer conversation={conversation} />
+          {archived ? (
+            <ArchivedBanner id={archived} />
+          ) : (
+            <>
+              <ProjectNotice conversation={conversation} />
+              <Banners conversation={conversation} />
+              {waiting && <UpNext conversation={conversation} />}
+              <Composer conversation={conversation} />
+            </>
+          )}
         </div>
         {blank && <Suggestions conversation={conversation} />}
       </div>

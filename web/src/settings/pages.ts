@@ -1,6 +1,6 @@
 /** The pages of Settings, in the order of its navigation. Each is at `/settings/NAME`. */
 
-import { Boxes, Globe, Import, type LucideIcon } from "lucide-preact";
+import { Archive, Boxes, Globe, Import, type LucideIcon } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { lazy } from "../ui/lazy";
 
@@ -20,6 +20,7 @@ function page(
 
 export const PAGES = [
   page("personal", "import", "Import", Import, () => import("../transfer/ImportPage")),
+  page("workspace", "archived", "Archived", Archive, () => import("../tidying/ArchivedPage")),
   page("workspace", "network", "Network", Globe, () => import("../network/NetworkPage")),
   page("site", "models", "Models", Boxes, () => import("../models/ModelsPage")),
 ];

@@ -90,12 +90,24 @@ export async function loadMoreRows(): Promise<void> {
 /** Copies only a row's own fields, since it may be given a whole snapshot. */
 export function putRow(given: Row): void {
   const { id, workspace, project, title, creator, open, run_status, created_at, active_at } = given;
+  const { archived } = given;
   if (workspace !== workspaceId.value) return;
-  if (projectId.value && project !== projectId.value) {
+  if (archived || (projectId.value && project !== projectId.value)) {
     dropRow(id);
     return;
   }
-  const row = { id, workspace, project, title, creator, open, run_status, created_at, active_at };
+  const row = {
+    id,
+    workspace,
+    project,
+    title,
+    creator,
+    open,
+    archived,
+    run_status,
+    created_at,
+    active_at,
+  };
   hints?.set(id, row);
   if (rows.value) rows.value = distinct([...rows.value, row]);
 }

@@ -1,0 +1,1 @@
+"""Removing projects, and purging them and conversations: in REST and in Django admin."""
