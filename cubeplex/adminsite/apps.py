@@ -1,6 +1,6 @@
 """Puts our own site in place of Django admin's."""
 
-from django.contrib.admin import apps
+from django.contrib.admin import apps, site
 
 
 class AdminConfig(apps.AdminConfig):
@@ -8,4 +8,8 @@ class AdminConfig(apps.AdminConfig):
 
     def ready(self) -> None:
         super().ready()
+        from allauth.account.models import EmailAddress
+
         from cubeplex.adminsite import audit_log, shares  # noqa: F401
+
+        site.unregister(EmailAddress)  # A person's one address is on their own page.

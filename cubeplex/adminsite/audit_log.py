@@ -59,17 +59,24 @@ class AuditAdmin(admin.ModelAdmin[AuditRecord]):
 
     def what(self, record: AuditRecord) -> str:
         kind = KINDS.get(record.target_kind, record.target_kind.capitalize())
-        if not id_in(record.target_id):
-            return kind
-        link = '<a href="{0}?q={1}" title="{1}">{2} <code>{3}</code></a>'
-        return format_html(
-            link, reverse("admin:find"), record.target_id, kind, record.target_id[:8]
+        return (
+            format_html("{} {}", kind, _linked(record.target_id))
+            if id_in(record.target_id)
+            else kind
         )
 
     @admin.display(description="Details")
     def particulars(self, record: AuditRecord) -> str:
-        pairs = ((name.replace("_", " "), _words(value)) for name, value in record.details.items())
+        pairs = ((k.replace("_", " "), _linked(_words(v))) for k, v in record.details.items())
         return format_html_join("", '<div><span class="quiet">{}</span> {}</div>', pairs)
+
+
+def _linked(text: str) -> str:
+    """Shorten an id, and let it lead to what it names."""
+    if str(id_in(text)) != text:
+        return text
+    link = '<a href="{0}?q={1}" title="{1}"><code>{2}</code></a>'
+    return format_html(link, reverse("admin:find"), text, text[:8])
 
 
 def _words(value: object) -> str:

@@ -36,19 +36,9 @@ export function ShareDialog({ conversation }: { conversation: Conversation }) {
   const mine = head.creator === me.value?.id;
   const link = `${location.origin}/c/${head.id}`;
   const actions = (
-    <>
-      <Button variant="ghost" onClick={(event) => event.currentTarget.closest("dialog")?.close()}>
-        Close
-      </Button>
-      {mine && (
-        <Button
-          variant={open ? "secondary" : "primary"}
-          onClick={() => setOpen(conversation, !open)}
-        >
-          {open ? "Make private" : "Open to workspace"}
-        </Button>
-      )}
-    </>
+    <Button autofocus onClick={(event) => event.currentTarget.closest("dialog")?.close()}>
+      Close
+    </Button>
   );
   return (
     <Dialog title="Share this conversation" onClose={endHeaderAction} actions={actions}>
@@ -65,6 +55,11 @@ export function ShareDialog({ conversation }: { conversation: Conversation }) {
           <span class="truncate">{link}</span>
           <CopyButton text={link} label="Copy link" />
         </div>
+      )}
+      {mine && (
+        <Button class="share-toggle" onClick={() => setOpen(conversation, !open)}>
+          {open ? "Make private" : "Open to workspace"}
+        </Button>
       )}
       <Links id={head.id} />
     </Dialog>

@@ -1,6 +1,6 @@
 /** The pages of Settings, in the order of its navigation. Each is at `/settings/NAME`. */
 
-import { Archive, Boxes, Globe, Import, type LucideIcon } from "lucide-preact";
+import { Archive, Boxes, Globe, Import, Link, type LucideIcon } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { lazy } from "../ui/lazy";
 
@@ -19,6 +19,7 @@ function page(
 }
 
 export const PAGES = [
+  page("personal", "links", "Share links", Link, () => import("../shares/LinksPage")),
   page("personal", "import", "Import", Import, () => import("../transfer/ImportPage")),
   page("workspace", "archived", "Archived", Archive, () => import("../tidying/ArchivedPage")),
   page("workspace", "network", "Network", Globe, () => import("../network/NetworkPage")),

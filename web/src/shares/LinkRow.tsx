@@ -37,7 +37,7 @@ export function LinkRow({ link, titled, closed, onRevoked }: Props) {
     <li class="link-row">
       {anyone ? <Globe /> : <UserRound />}
       <div>
-        <a class="truncate" href={link.path} target="_blank" rel="noopener">
+        <a href={link.path} target="_blank" rel="noopener">
           {titled ? link.title || "Untitled" : readers}
         </a>
         <small title={inFull(link.created_at)}>

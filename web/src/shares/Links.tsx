@@ -79,7 +79,7 @@ function NewLink({ path, mayBePublic, onMade }: NewLinkProps) {
           </option>
         </select>
         {/* Not disabled while busy, which would drop the keyboard's focus. */}
-        <Button type="submit" aria-busy={busy}>
+        <Button type="submit" variant="primary" aria-busy={busy}>
           Make link
         </Button>
       </div>
