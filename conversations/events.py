@@ -60,6 +60,7 @@ class RowsEvent(TypedDict):
 
 Event = ChangeEvent | DeltaEvent | RowEvent | RowsEvent | RowGoneEvent | GoneEvent
 RECHECK = "recheck"  # A notice for followers themselves: pass nothing on before checking access.
+HANG_UP = "hang_up"  # One for hubs: close every connection of the person whose id is the topic.
 
 
 class Notice(NamedTuple):

@@ -7,6 +7,7 @@ from conversations.models import Conversation
 from conversations.placing import check_place
 from conversations.shapes import State
 from core.errors import RefusalError
+from workspaces.access import stands_in_for
 from workspaces.models import Permissions, Project, User, Workspace
 
 
@@ -65,7 +66,8 @@ def move_conversation(*, conversation: Conversation, user: User, project: Projec
     with changing(conversation.pk) as change:
         if change.conversation.project == project:
             return
-        if user.pk != conversation.creator_id:
+        creator = conversation.creator_id
+        if user.pk != creator and not stands_in_for(user, creator, conversation.workspace):
             raise RefusalError("not_yours", "Only its creator can move a conversation.", status=403)
         if change.run or has_unfinished_tasks(change.conversation):
             message = "A conversation can only move while nothing is running in it."

@@ -96,6 +96,7 @@ CELERY_WORKER_CONCURRENCY = 8
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE = {
+    "stop the departed": {"task": "cubeplex.stop_the_departed", "schedule": 30},
     "forget unsent": {"task": "artifacts.forget_unsent", "schedule": 3600},
     "finish purges": {"task": "cubeplex.finish_purges", "schedule": 15},
     "forget expired": {"task": "workspaces.forget_expired", "schedule": 3600},
@@ -156,7 +157,7 @@ REST_FRAMEWORK = {
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "CubePlex",
-    "DESCRIPTION": "For a bearer token, run `manage.py adduser EMAIL --token`.",
+    "DESCRIPTION": "Make a bearer token under Settings, API tokens.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
     "POSTPROCESSING_HOOKS": ["cubeplex.schema.describe_events"],

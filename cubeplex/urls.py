@@ -3,6 +3,7 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import URLPattern, URLResolver, include, path, re_path
+from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
 from agents.traces.views import to_trace
@@ -11,6 +12,7 @@ from core.api import no_such_endpoint
 from cubeplex.health import healthz
 from cubeplex.shell import shared, shell
 from cubeplex.views import AsideView, ForkView
+from workspaces.invitation_page import invitation_page
 from workspaces.signin import ask_an_admin
 from workspaces.welcome import welcome
 
@@ -22,6 +24,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("conversations.shares.views")),
     path("", include("conversations.urls")),
     path("", include("cubeplex.tidying.views")),
+    path("", include("cubeplex.member_views")),
     path("", include("providers.urls")),
     path("", include("sandboxes.network.urls")),
     path("", include("workspaces.audit_views")),
@@ -38,9 +41,11 @@ urlpatterns = [
     re_path(r"^api/", no_such_endpoint),
     re_path(r"^(?:[wcp]/[^/]+/?|library/[^/]+/?|settings(?:/.*)?)?$", shell),
     re_path(r"^accounts/(?:email|confirm-email|password/reset)/", ask_an_admin),
+    path("accounts/password/change/", RedirectView.as_view(url="/settings/profile")),
     path("accounts/", include("allauth.urls")),
     path("admin/trace/<uuid:object_id>/", to_trace),
     path("admin/", admin.site.urls),
+    path("invitation/<code>/", invitation_page, name="invitation"),
     re_path(r"^artifacts/(?P<token>[^/]+)/(?P<path>.*)$", signed_file),
     path("healthz", healthz),
     path("s/<uuid:pk>", shared),

@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
+from django.contrib.postgres.expressions import ArraySubquery
 from django.db import connection, transaction
-from django.db.models import Max
+from django.db.models import Max, OuterRef
+from django.db.models.functions import JSONObject
 
 from core.errors import RefusalError
 from providers.addresses import clean_address, clean_key, same_server
 from providers.known import known_senses, known_window
-from providers.models import Model, Provider, Route
+from providers.models import LocalModel, Model, Provider, Route
 from providers.presets import Preset, preset_at, preset_of
+from workspaces.audit import auditing
+from workspaces.models import User
 
 LOCK = 0x6D6F64656C73  # Any number that no other advisory lock uses.
 
@@ -26,6 +30,17 @@ def changing_models() -> Iterator[None]:
         Model.objects.filter(routes=None).delete()
         if first := Model.objects.order_by("-default", "created_at").first():
             Model.objects.filter(pk=first.pk, default=False).update(default=True)
+
+
+@contextmanager
+def auditing_models(*, by: User | None) -> Iterator[None]:
+    """Like `changing_models`, and the audit log gets the change with all that follows from it."""
+    routes = Route.objects.filter(model=OuterRef("pk"))
+    served_by = ArraySubquery(routes.values(route=JSONObject(provider="provider", name="name")))
+    models = Model.objects.annotate(served_by=served_by)
+    local = LocalModel.objects.only("repo", "file", "status")
+    with changing_models(), auditing(Provider.objects.all(), models, local, by=by):
+        yield
 
 
 def point_provider(provider: Provider, *, base_url: str, api_key: str | None) -> None:
@@ -94,7 +109,7 @@ def refuse_local(provider: Provider) -> None:
 def provider_at(*, kind: str, base_url: str, api_key: str | None) -> Provider:
     """Return the provider at an address, added or switched on if need be."""
     address = clean_address(kind, base_url)
-    with changing_models():
+    with auditing_models(by=None):
         there = Provider.objects.filter(kind=kind, base_url=address).order_by("created_at")
         provider = there.first() or add_provider(preset=preset_at(kind, address), base_url=address)
         if api_key is None and not provider.api_key:
@@ -110,11 +125,12 @@ def add_model(
     label: str = "",
     window: int | None = None,
     default: bool = False,
+    by: User | None = None,
 ) -> Model:
     """Add or update a model. If other providers serve it already, this one is its last fallback."""
     senses = known_senses(provider, name)
     new = Model(name=name, label=name, window=window or known_window(provider, name), **senses)
-    with changing_models():
+    with auditing_models(by=by):  # Not around the look-up above, which can take seconds.
         model = Model.objects.filter(name=name).first() or new
         model.label, model.window = label or model.label, window or model.window
         model.default = model.default or default

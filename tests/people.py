@@ -3,11 +3,12 @@
 import json
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
+from uuid import uuid4
 
 from django.test import Client
 
 from tests.services import wait_until
-from workspaces.tokens import issue_token
+from workspaces.tokens import digest
 
 BUSY = ("queued", "running", "stopping")
 
@@ -90,7 +91,8 @@ class Person(Caller):
     def __init__(self, member):
         self.member, self.user, self.workspace = member, member.user, member.workspace
         self.workspace_id = str(member.workspace_id)
-        self.token = issue_token(user=self.user, name="Test")
+        self.token = uuid4().hex  # Made as a row, so that the audit log starts empty.
+        self.user.tokens.create(name="Test", digest=digest(self.token))
 
     def _request(self, method, path, data, headers):
         answer = Client().generic(method, path, data or b"", "application/json", headers=headers)

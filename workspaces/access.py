@@ -1,6 +1,7 @@
 """Who may see and change what at the level of sites and workspaces."""
 
 from typing import cast
+from uuid import UUID
 
 from django.db.models import F, Q, QuerySet
 from rest_framework.permissions import BasePermission
@@ -31,6 +32,16 @@ def projects_of(user: User) -> QuerySet[Project]:
 
 def manages(user: User, workspace: Workspace) -> bool:
     return user.memberships.filter(workspace=workspace, role__in=MANAGERS).exists()
+
+
+def may_create_workspaces(user: User) -> bool:
+    """An owner invites people and opens the network, so a plain member cannot make themself one."""
+    return user.is_staff or user.memberships.filter(role__in=MANAGERS).exists()
+
+
+def stands_in_for(user: User, creator_id: UUID, workspace: Workspace) -> bool:
+    """Admins look after what a person who has left had opened to the workspace."""
+    return manages(user, workspace) and not workspace.members.filter(user=creator_id).exists()
 
 
 class IsSiteAdmin(BasePermission):

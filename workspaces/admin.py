@@ -1,57 +1,15 @@
-"""People, workspaces and tokens in Django admin."""
+"""Server folders and tokens in Django admin."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import admin
-from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.forms import AdminUserCreationForm
-from django.contrib.auth.models import Group
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from workspaces.folders import checked_path
-from workspaces.models import Member, ServerFolder, Token, User, Workspace
-from workspaces.people import join_some_workspace
-
-admin.site.unregister(Group)
-
-
-class MemberInline(admin.TabularInline[Member, Any]):
-    model = Member
-    autocomplete_fields = ["user", "workspace"]
-    extra = 1
-
-
-class PersonCreationForm(AdminUserCreationForm[User]):
-    class Meta:
-        model = User
-        fields = ["email", "name"]
-
-
-@admin.register(User)
-class PersonAdmin(auth_admin.UserAdmin[Any]):
-    add_form = PersonCreationForm
-    add_fieldsets = [(None, {"fields": ["email", "name", "password1", "password2"]})]
-    fieldsets = [(None, {"fields": ["email", "name", "password", "site_admin", "is_active"]})]
-    filter_horizontal = []
-    inlines = [MemberInline]
-    list_display = ["email", "name", "site_admin", "is_active", "last_login"]
-    list_filter = ["site_admin", "is_active"]
-    ordering = ["email"]
-    search_fields = ["email", "name"]
-
-    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
-        super().save_related(request, form, formsets, change)
-        if not change:
-            join_some_workspace(form.instance)
-
-
-@admin.register(Workspace)
-class WorkspaceAdmin(admin.ModelAdmin[Workspace]):
-    inlines = [MemberInline]
-    list_display = ["name", "max_permissions", "created_at"]
-    ordering = ["name"]
-    search_fields = ["name"]
+from workspaces.models import ServerFolder, Token
+from workspaces.tokens import revoke_token
 
 
 class FolderForm(forms.ModelForm[ServerFolder]):
@@ -77,3 +35,10 @@ class TokenAdmin(admin.ModelAdmin[Token]):
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+    def delete_model(self, request: Any, obj: Token) -> None:
+        revoke_token(obj, by=request.user)
+
+    def delete_queryset(self, request: Any, queryset: QuerySet[Token]) -> None:
+        for token in queryset:
+            revoke_token(token, by=request.user)

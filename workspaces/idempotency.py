@@ -30,6 +30,14 @@ HEADER = OpenApiParameter(
 Handler = TypeVar("Handler", bound=Callable[..., Response])
 
 
+class ShownOnce(Response):
+    """The answer to a creating call, with secrets that are null in the copy kept for a repeat."""
+
+    def __init__(self, data: dict[str, Any], **secrets: str) -> None:
+        super().__init__({**data, **secrets}, status=201)
+        self.kept = {**data, **dict.fromkeys(secrets)}
+
+
 def idempotent(handler: Handler) -> Handler:
     """Store the handler's answer in the same transaction as its work. A refusal is not stored."""
 
@@ -47,7 +55,8 @@ def idempotent(handler: Handler) -> Handler:
             with transaction.atomic():
                 record.save()  # A twin request waits here, on the unique index, for our commit.
                 response = handler(view, request, *args, **kwargs)
-                record.status, record.body = response.status_code, to_json(response.data)
+                kept = response.kept if isinstance(response, ShownOnce) else response.data
+                record.status, record.body = response.status_code, to_json(kept)
                 record.save(update_fields=["status", "body"])
         except IntegrityError:
             if record.pk is not None:

@@ -26,6 +26,7 @@ class User(AbstractBaseUser):
     site_admin = models.BooleanField(default=False)
     is_active = models.BooleanField("active", default=True)
     time_zone = models.CharField(max_length=64, default="UTC")
+    time_zone_chosen = models.BooleanField(default=False, help_text="Or the web app sets it.")
     show_tokens = models.BooleanField(default=True)
     enter_steers = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
@@ -90,6 +91,26 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.workspace}"
+
+
+class Invitation(models.Model):
+    """A link that adds one person to a workspace. Only its digest is kept, until it is used."""
+
+    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
+    workspace = models.ForeignKey(
+        Workspace, models.CASCADE, related_name="invitations", db_index=False
+    )
+    email = models.EmailField()
+    role = models.CharField(choices=Member.Role)
+    inviter = models.ForeignKey(User, models.CASCADE, related_name="+")
+    digest = models.CharField(unique=True, editable=False)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="invited_once", fields=["workspace", "email"])]
+
+    def __str__(self) -> str:
+        return self.email
 
 
 class ServerFolder(models.Model):

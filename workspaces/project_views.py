@@ -1,5 +1,6 @@
 """REST for projects, and for the server folders that they can be linked to."""
 
+from contextlib import AbstractContextManager
 from typing import Any
 from uuid import UUID
 
@@ -14,6 +15,7 @@ from rest_framework.response import Response
 
 from core.api import parse
 from workspaces.access import IsSiteAdmin, person, projects_of, workspaces_of
+from workspaces.audit import auditing
 from workspaces.folders import checked_path
 from workspaces.idempotency import idempotent
 from workspaces.models import Project, ServerFolder
@@ -131,3 +133,14 @@ class FolderViewSet(
         return (free if user.is_staff else free.filter(workspace__members__user=user)).order_by(
             "path"
         )
+
+    def perform_create(self, serializer: Any) -> None:
+        with self._auditing(serializer.validated_data["path"]):
+            serializer.save()
+
+    def perform_destroy(self, instance: ServerFolder) -> None:
+        with self._auditing(instance.path):
+            instance.delete()
+
+    def _auditing(self, path: str) -> AbstractContextManager[None]:
+        return auditing(ServerFolder.objects.filter(path=path), by=person(self.request))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from typing import Any
 from uuid import UUID, uuid4
 
@@ -12,6 +13,7 @@ from django.db.models import Q
 from core.errors import RefusalError
 from core.repositories import repository_host
 from workspaces.access import manages
+from workspaces.audit import auditing
 from workspaces.models import Permissions, Project, ServerFolder, User, Workspace
 
 MAX_VARIABLES = 50
@@ -27,7 +29,8 @@ def create_project(
         if fields.get("git_url"):
             raise RefusalError("invalid", "Start from a Git URL or from a folder, not from both.")
         project.folder = _free_folder(workspace, folder)
-    _apply(project, **fields)
+    with _auditing(project, by=creator):
+        _apply(project, **fields)
     return project
 
 
@@ -44,7 +47,8 @@ def edit_project(*, project: Project, user: User, prepare: bool = False, **field
         fields.setdefault("git_token", "")  # A saved token never goes to another address.
     if project.open and fields.get("open") is False:
         _check_nobody_else_is_in(project)
-    _apply(project, prepare=prepare, **fields)
+    with _auditing(project, by=user):
+        _apply(project, prepare=prepare, **fields)
     return project
 
 
@@ -55,6 +59,11 @@ def can_manage(user: User, project: Project) -> bool:
 def locked(project: Project) -> Project:
     """Reread the project, and keep it as it is until the transaction ends."""
     return Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+
+
+def _auditing(project: Project, *, by: User) -> AbstractContextManager[None]:
+    settings = Project.objects.defer("status", "preparation", "boot", "log")
+    return auditing(settings.filter(pk=project.pk), by=by)
 
 
 def _apply(
@@ -110,6 +119,9 @@ def _free_folder(workspace: Workspace, folder_id: UUID) -> ServerFolder:
 
 
 def _check_nobody_else_is_in(project: Project) -> None:
+    if not project.workspace.members.filter(user=project.creator_id).exists():
+        message = "Its creator has left the workspace, so nobody could open it. Remove it instead."
+        raise RefusalError("creator_left", message, status=409)
     present = project.conversations.filter(deleted_at=None)
     if present.filter(Q(open=True) | ~Q(creator=project.creator_id)).exists():
         raise RefusalError(

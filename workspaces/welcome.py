@@ -2,9 +2,8 @@
 
 from datetime import timedelta
 
+from allauth.account.adapter import get_adapter
 from django import forms
-from django.contrib.auth import login
-from django.contrib.auth.password_validation import validate_password
 from django.core import signing
 from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse
@@ -12,7 +11,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from workspaces.models import User
-from workspaces.people import add_person, join_workspace
+from workspaces.people import add_person, hash_password, join_workspace
+from workspaces.signin import NewPasswordField
 
 LIFETIME = timedelta(days=1)
 
@@ -20,11 +20,7 @@ LIFETIME = timedelta(days=1)
 class WelcomeForm(forms.Form):
     name = forms.CharField(label="Your name", max_length=100)
     email = forms.EmailField(max_length=254)
-    password = forms.CharField(
-        strip=False,
-        validators=[validate_password],
-        widget=forms.PasswordInput(attrs={"autocomplete": "new-password"}),
-    )
+    password = NewPasswordField()
     workspace = forms.CharField(label="Company or team", max_length=100)
 
 
@@ -35,21 +31,22 @@ def welcome_path() -> str | None:
     return reverse("welcome", args=[signing.dumps("first admin", salt=__name__)])
 
 
-@transaction.atomic
 def welcome(request: HttpRequest, code: str) -> HttpResponse:
     if _has_admin() or not _is_genuine(code):
         return render(request, "welcome.html", {"form": None}, status=404)
     form = WelcomeForm(request.POST or None)
     if not form.is_valid():
         return render(request, "welcome.html", {"form": form})
-    with connection.cursor() as cursor:  # Of two who submit at once, one must lose.
-        cursor.execute(f"LOCK TABLE {User._meta.db_table} IN EXCLUSIVE MODE")
-    if _has_admin():
-        return redirect(request.path)
-    workspace = form.cleaned_data.pop("workspace")
-    user = add_person(**form.cleaned_data, site_admin=True)
-    join_workspace(user=user, name=workspace)
-    login(request, user)
+    fields = form.cleaned_data
+    workspace, hashed = fields.pop("workspace"), hash_password(fields.pop("password"))
+    with transaction.atomic():
+        with connection.cursor() as cursor:  # Of two who submit at once, one must lose.
+            cursor.execute(f"LOCK TABLE {User._meta.db_table} IN EXCLUSIVE MODE")
+        if _has_admin():
+            return redirect(request.path)
+        user = add_person(**fields, hashed=hashed, site_admin=True)
+        join_workspace(user=user, name=workspace, by=user)
+    get_adapter().login(request, user)
     return redirect("/")
 
 

@@ -73,10 +73,17 @@ class Hub:
 
     def _deliver(self, message: bytes) -> None:
         for notice in events.unpack(message):
+            if notice.type == events.HANG_UP:
+                self._hang_up(UUID(notice.topic))
             for follower in self._followers.get(notice.topic, ()):
                 follower.take(notice)
             for listener in self._sidebars.get(notice.topic, ()):
                 listener.outbox.put_nowait(notice)
+
+    def _hang_up(self, person: UUID) -> None:
+        for listener in self._listeners:
+            if listener.identity.user.pk == person:
+                listener.outbox.put_nowait(None)
 
     def _catch_up(self) -> None:
         for listener in self._listeners:

@@ -6,10 +6,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api import parse
+from providers.actions import auditing_models
 from providers.local import actions
 from providers.local.sources import SUGGESTION, Suggestion, model_label
 from providers.models import LocalModel
-from workspaces.access import IsSiteAdmin
+from workspaces.access import IsSiteAdmin, person
 from workspaces.idempotency import idempotent
 
 
@@ -68,18 +69,21 @@ class LocalModelViewSet(viewsets.ViewSet):
     @idempotent
     def create(self, request: Request) -> Response:
         """Fetches llama.cpp and the model, runs it, and adds it. Poll until `ready` or `failed`."""
-        actions.start(**parse(LocalSourceSerializer, request.data))
+        with auditing_models(by=person(request)):
+            actions.start(**parse(LocalSourceSerializer, request.data))
         return _state(status=202)
 
     @extend_schema(summary="Stop the local model", request=None, responses=LocalStateSerializer)
     def stop(self, request: Request) -> Response:
         """Ends the server or its set-up. What was downloaded is kept."""
-        actions.stop()
+        with auditing_models(by=person(request)):
+            actions.stop()
         return _state()
 
     @extend_schema(summary="Stop and remove the local model", responses={204: None})
     def destroy(self, request: Request) -> Response:
-        actions.remove()
+        with auditing_models(by=person(request)):
+            actions.remove()
         return Response(status=204)
 
 

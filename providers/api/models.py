@@ -9,7 +9,7 @@ from core.api import parse
 from providers import actions
 from providers.api.shapes import WholeList
 from providers.models import MAX_WINDOW, MIN_WINDOW, Model, Provider
-from workspaces.access import IsSiteAdmin
+from workspaces.access import IsSiteAdmin, person
 from workspaces.idempotency import idempotent
 
 PRICES = ["input_price", "cached_price", "output_price"]
@@ -70,7 +70,7 @@ class SiteModelViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[M
     @idempotent
     def create(self, request: Request) -> Response:
         """If a model of this name exists, the provider becomes its last fallback."""
-        model = actions.add_model(**parse(NewModelSerializer, request.data))
+        model = actions.add_model(**parse(NewModelSerializer, request.data), by=person(request))
         return Response(SiteModelSerializer(model).data, status=201)
 
     @extend_schema(summary="Change a model", request=ModelChangeSerializer)
@@ -78,8 +78,10 @@ class SiteModelViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[M
         model, fields = self.get_object(), parse(ModelChangeSerializer, request.data)
         if "routes" in fields:
             fields["routes"] = [(route["provider"], route["name"]) for route in fields["routes"]]
-        actions.change_model(model, **fields)
+        with actions.auditing_models(by=person(request)):
+            actions.change_model(model, **fields)
         return Response(SiteModelSerializer(model).data)
 
     def perform_destroy(self, instance: Model) -> None:
-        actions.remove_model(instance)
+        with actions.auditing_models(by=person(self.request)):
+            actions.remove_model(instance)

@@ -11,7 +11,7 @@ from providers import actions, probes
 from providers.api.shapes import WholeList, whole_list
 from providers.models import Provider
 from providers.presets import BY_ID, PRESETS, Preset, preset_of
-from workspaces.access import IsSiteAdmin
+from workspaces.access import IsSiteAdmin, person
 from workspaces.idempotency import idempotent
 
 
@@ -108,18 +108,21 @@ class ProviderViewSet(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Pr
     @idempotent
     def create(self, request: Request) -> Response:
         fields = parse(NewProviderSerializer, request.data)
-        provider = actions.add_provider(preset=BY_ID[fields.pop("preset")], **fields)
+        with actions.auditing_models(by=person(request)):
+            provider = actions.add_provider(preset=BY_ID[fields.pop("preset")], **fields)
         return Response(ProviderSerializer(provider).data, status=201)
 
     @extend_schema(summary="Change or switch off a provider", request=ProviderChangeSerializer)
     def partial_update(self, request: Request, pk: str) -> Response:
         """A saved key never follows the address to another server: send `api_key` with it."""
         provider = self.get_object()
-        actions.change_provider(provider, **parse(ProviderChangeSerializer, request.data))
+        with actions.auditing_models(by=person(request)):
+            actions.change_provider(provider, **parse(ProviderChangeSerializer, request.data))
         return Response(ProviderSerializer(provider).data)
 
     def perform_destroy(self, instance: Provider) -> None:
-        actions.remove_provider(instance)
+        with actions.auditing_models(by=person(self.request)):
+            actions.remove_provider(instance)
 
     @extend_schema(summary="List what a provider offers", responses=OfferSerializer(many=True))
     @action(detail=True)

@@ -17,6 +17,7 @@ from core.hosts import clean_pattern
 from sandboxes.models import AllowedHost, AllowedPreset, PrivateHost
 from sandboxes.network.presets import PRESETS
 from workspaces.access import IsSiteAdmin, manages, person, workspaces_of
+from workspaces.audit import auditing
 from workspaces.idempotency import idempotent
 from workspaces.models import Workspace
 
@@ -38,13 +39,24 @@ class HostSerializer(serializers.Serializer[Any]):
         return clean_pattern(typed)
 
 
-class AllowedHostViewSet(
-    mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[AllowedHost]
-):
+class HostViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Any]):
+    serializer_class = HostSerializer
+
+    def add(self, **owner: Workspace) -> Response:
+        fields = parse(HostSerializer, self.request.data)
+        with auditing(self.get_queryset().filter(**fields), by=person(self.request)):
+            row, _ = self.get_queryset().get_or_create(**owner, **fields)
+        return Response(HostSerializer(row).data, 201)
+
+    def perform_destroy(self, instance: Any) -> None:
+        with auditing(self.get_queryset().filter(pk=instance.pk), by=person(self.request)):
+            instance.delete()
+
+
+class AllowedHostViewSet(HostViewSet):
     """The hosts that a workspace's sandboxes may reach. Its admins change the list."""
 
     queryset = AllowedHost.objects.none()
-    serializer_class = HostSerializer
 
     def get_queryset(self) -> QuerySet[AllowedHost]:
         workspace = _workspace(self.request, self.kwargs["workspace_id"])
@@ -52,24 +64,18 @@ class AllowedHostViewSet(
 
     @idempotent
     def create(self, request: Request, workspace_id: UUID) -> Response:
-        workspace, fields = _workspace(request, workspace_id), parse(HostSerializer, request.data)
-        row, _ = AllowedHost.objects.get_or_create(workspace=workspace, **fields)
-        return Response(HostSerializer(row).data, 201)
+        return self.add(workspace=_workspace(request, workspace_id))
 
 
-class PrivateHostViewSet(
-    mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[PrivateHost]
-):
+class PrivateHostViewSet(HostViewSet):
     """The hosts that may be reached although their addresses are not public."""
 
     permission_classes = [IsSiteAdmin]
     queryset = PrivateHost.objects.order_by("host")
-    serializer_class = HostSerializer
 
     @idempotent
     def create(self, request: Request) -> Response:
-        row, _ = PrivateHost.objects.get_or_create(**parse(HostSerializer, request.data))
-        return Response(HostSerializer(row).data, 201)
+        return self.add()
 
 
 class NetworkPresetSerializer(serializers.Serializer[Any]):
@@ -94,10 +100,11 @@ class NetworkPresetViewSet(viewsets.GenericViewSet[AllowedPreset]):
         row: dict[str, Any] = {"workspace": _workspace(request, workspace_id), "preset": preset}
         if preset not in PRESETS:
             raise Http404
-        if enabled := parse(NetworkPresetSerializer, request.data)["enabled"]:
-            AllowedPreset.objects.get_or_create(**row)
-        else:
-            AllowedPreset.objects.filter(**row).delete()
+        with auditing(AllowedPreset.objects.filter(**row), by=person(request)):
+            if enabled := parse(NetworkPresetSerializer, request.data)["enabled"]:
+                AllowedPreset.objects.get_or_create(**row)
+            else:
+                AllowedPreset.objects.filter(**row).delete()
         return Response(_preset(preset, enabled))
 
 

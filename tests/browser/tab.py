@@ -1,6 +1,7 @@
 """A browser tab, in the words of the person who uses it."""
 
 import re
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -81,6 +82,16 @@ class Tab:
         choice = self.page.get_by_role("menuitemradio", name=name)
         setting = self.page.get_by_role("menuitemcheckbox", name=name)
         self.page.get_by_role("menuitem", name=name).or_(choice).or_(setting).click()
+
+    @contextmanager
+    def settings(self, name):
+        """Visit a page of Settings on a wide screen, and come back."""
+        here = self.page.url
+        self.pick("Account:", "Settings")
+        self.page.get_by_role("navigation", name="Settings").get_by_role("link", name=name).click()
+        yield self.page.get_by_role("main")
+        while self.page.url != here:
+            self.page.go_back()
 
     def new_chat(self):
         self.sidebar.get_by_role("link", name="New chat").click()

@@ -9,7 +9,7 @@ from tests.browser.test_accessibility import SCREENS, expect_accessible
 
 @pytest.mark.parametrize("screen", SCREENS)
 def test_an_admin_changes_the_lists_and_a_member_only_reads_them(new_tab, screen):
-    admin, member = new_tab(**SCREENS[screen]), new_tab(MEMBER).open()
+    admin, member = new_tab(**SCREENS[screen]), new_tab(MEMBER)
     admin.page.goto("/settings/network")
     field = admin.page.get_by_role("textbox", name="Host to allow", exact=True)
     github = admin.page.get_by_role("switch", name="GitHub")
@@ -25,7 +25,7 @@ def test_an_admin_changes_the_lists_and_a_member_only_reads_them(new_tab, screen
     expect(admin.page.get_by_role("region", name="Private hosts")).to_be_visible()
     expect_accessible(admin.page)
 
-    member.pick("Account:", "Network")
+    member.page.goto("/settings/network")
     expect(member.page.get_by_text("docs.example.com")).to_be_visible()
     expect(member.page.get_by_role("switch", name="GitHub", checked=True)).to_be_disabled()
     expect(member.page.get_by_role("main").get_by_role("textbox")).to_have_count(0)

@@ -43,7 +43,8 @@ def test_each_workspace_has_its_own_list_and_permission_cap(tab):
     tab.pick(re.compile(f"^{WORKSPACE}$"), OTHER_WORKSPACE)
     expect(tab.sidebar).to_contain_text("Your conversations will appear here.")
 
-    tab.pick("Account:", "Read only")
+    with tab.settings("General") as page:
+        page.get_by_label("Permission cap").select_option("Read only")
     tab.button("Permissions: Read only").click()
     expect(tab.page.get_by_role("menuitemradio")).to_have_count(1)
 
@@ -52,15 +53,17 @@ def test_theme_and_show_tokens_are_remembered(new_tab):
     tab = new_tab(MEMBER).open()
     tab.ask("Hello")
     expect(tab.footers).to_contain_text("tokens")
-    tab.pick("Account:", "Dark")
-    with tab.page.expect_response(lambda answer: "show_tokens" in (answer.request.post_data or "")):
-        tab.pick("Account:", "Show tokens")
+    with tab.settings("Profile") as page:
+        expect(page.get_by_role("navigation")).not_to_contain_text("Models")
+        page.get_by_label("Theme").select_option("Dark")
+        with tab.page.expect_response("**/me/"):
+            page.get_by_role("switch", name="Show tokens").click()
 
     tab.page.reload()
     expect(tab.footers).to_have_text("just now")
     expect(tab.page.locator("html")).to_have_css("color-scheme", "dark")
     tab.page.get_by_role("button", name="Account:").click()
-    expect(tab.page.get_by_role("menu")).not_to_contain_text(re.compile("Models|Admin|cap"))
+    expect(tab.page.get_by_role("menu")).not_to_contain_text("Django admin")
 
 
 def test_on_a_phone_it_slides_over_the_chat(new_tab):

@@ -45,9 +45,3 @@ def test_signing_in_leads_back_and_signing_out_reaches_every_tab(new_tab):
     tab.pick("Account:", "Sign out")
     for each in (tab, second):
         expect(each.button("Sign in")).to_be_visible()
-
-
-def test_the_account_menu_leads_to_changing_the_password(tab):
-    tab.pick("Account:", "Change password")
-
-    expect(tab.page.get_by_label("Current password")).to_be_visible()

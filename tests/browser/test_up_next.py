@@ -110,10 +110,12 @@ def test_every_way_of_steering_reaches_the_same_turn(new_tab, scripted):
     tab.composer.press("Control+Enter")
     tab.composer.fill("By click")
     tab.button("Send").click(modifiers=["Meta"])
-    tab.pick("Account:", "Enter steers a turn")
+    with tab.settings("Profile") as page:
+        page.get_by_role("switch", name="Enter steers a turn").click()
     expect(tab.composer).to_have_attribute("placeholder", "Steer this turn")
     tab.queue("By setting")
-    tab.pick("Account:", "Enter steers a turn")
+    with tab.settings("Profile") as page:
+        page.get_by_role("switch", name="Enter steers a turn").click()
     expect(tab.up_next.get_by_text("Steering")).to_have_count(4)
 
     scripted.open_gate("half")

@@ -106,10 +106,37 @@ def test_django_admin_is_for_site_admins(client, person):
     assert {client.get(f"/admin/{page}").status_code for page in pages} == {200}
 
 
-def test_a_person_changes_their_password(client, person):
+def test_a_new_password_needs_the_old_and_signs_out_other_browsers_only(client, person):
+    other, new = Client(), " another good password "
     client.force_login(person.user)
-    new = "another good password"
-    form = {"oldpassword": PASSWORD, "password1": new, "password2": new}
-    assert b"button primary" in client.get("/accounts/password/change/").content
-    assert client.post("/accounts/password/change/", form)["Location"] == "/"
-    assert sign_in(Client(), person.user.email, new)
+    other.force_login(person.user)
+
+    def change(current, password):
+        body = {"current": current, "password": password}
+        return client.post("/api/v1/me/password/", body, "application/json")
+
+    assert change("wrong", new).json()["code"] == "wrong_password"
+    assert "too short" in change(PASSWORD, "x").json()["message"]
+    assert change(PASSWORD, new).status_code == 204
+    assert [each.get("/api/v1/me/").status_code for each in (client, other)] == [200, 401]
+    assert sign_in(other, person.user.email, new)
+    assert [change("guess", PASSWORD).status_code for _ in range(6)][-1] == 429
+
+
+def test_a_token_is_shown_once_and_only_its_owner_revokes_it(person, teammate):
+    request, key = ("POST", "tokens/", {"name": "CI"}), {"Idempotency-Key": "one"}
+    made = person.do(*request, **key)
+    bearer = {"Authorization": f"Bearer {made['secret']}"}
+    assert person.do(*request, **key) == made | {"secret": None}
+    listed = person.do("GET", "tokens/", **bearer)["results"]
+    assert ([each["name"] for each in listed], "secret" in listed[0]) == (["CI", "Test"], False)
+    revoke = ("DELETE", f"tokens/{made['id']}/")
+    assert [who.ask(*revoke)[0] for who in (teammate, person)] == [404, 204]
+    assert person.ask("GET", "me/", **bearer)[0] == 401
+
+
+def test_an_admin_creates_a_workspace_and_a_member_cannot(person, teammate):
+    assert teammate.ask("POST", "workspaces/", {"name": "Mine"})[0] == 403
+    assert person.ask("POST", "workspaces/", {"name": " "})[0] == 400
+    made = person.post("workspaces/", name="Second")
+    assert (made["role"], person.get("workspaces/")["results"][1]) == ("owner", made)

@@ -69,7 +69,7 @@ function CurrentPage() {
     <>
       <TopBar title="" />
       {page === "workspace" && !id ? (
-        <Empty title="You are in no workspace yet">Ask a site admin to add you to one.</Empty>
+        <Empty title="You are in no workspace yet">Ask an admin to invite you to one.</Empty>
       ) : (
         <Empty title="Page not found">There is no such page, or you may not see it.</Empty>
       )}

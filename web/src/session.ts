@@ -4,7 +4,6 @@ import { signal } from "@preact/signals";
 import { api } from "./api/client";
 import type { Me, Model, SandboxState, Workspace } from "./api/types";
 import { refreshProjects } from "./projects/projects";
-import { optimistically } from "./ui/optimistic";
 
 export const me = signal<Me | null>(null);
 export const workspaces = signal<Workspace[]>([]);
@@ -33,20 +32,14 @@ async function checkSandbox(): Promise<void> {
   sandboxProblem.value = (await api.get<SandboxState>("sandbox/")).problem;
 }
 
-async function reportTimeZone(person: Me): Promise<void> {
-  const time_zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (time_zone !== person.time_zone) await api.patch("me/", { time_zone });
+export const browserTimeZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+
+async function reportTimeZone({ time_zone, time_zone_chosen }: Me): Promise<void> {
+  if (time_zone_chosen || time_zone === browserTimeZone) return;
+  await api.patch("me/", { time_zone: browserTimeZone });
 }
 
-export function setPreference(change: Pick<Me, "show_tokens" | "enter_steers">): void {
-  const next = me.value && { ...me.value, ...change };
-  void optimistically(me, next, () => api.patch("me/", change));
-}
-
-export function capPermissions(id: string, max_permissions: Workspace["max_permissions"]): void {
-  const changed = (change: Partial<Workspace>) =>
-    workspaces.value.map((each) => (each.id === id ? { ...each, ...change } : each));
-  void optimistically(workspaces, changed({ max_permissions }), async () => {
-    workspaces.value = changed(await api.patch(`workspaces/${id}/`, { max_permissions }));
-  });
+/** For news of a role or a removal. The list that is held will do if this fails. */
+export async function recheckWorkspaces(): Promise<void> {
+  workspaces.value = await api.all<Workspace>("workspaces/").catch(() => workspaces.value);
 }

@@ -35,6 +35,7 @@ class Migration(migrations.Migration):
                 ('site_admin', models.BooleanField(default=False)),
                 ('is_active', models.BooleanField(default=True, verbose_name='active')),
                 ('time_zone', models.CharField(default='UTC', max_length=64)),
+                ('time_zone_chosen', models.BooleanField(default=False, help_text='Or the web app sets it.')),
                 ('show_tokens', models.BooleanField(default=True)),
                 ('enter_steers', models.BooleanField(default=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
@@ -146,6 +147,21 @@ class Migration(migrations.Migration):
             ],
             options={
                 'constraints': [models.UniqueConstraint(fields=('workspace', 'user'), name='member_once')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Invitation',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('email', models.EmailField(max_length=254)),
+                ('role', models.CharField(choices=[('owner', 'Owner'), ('admin', 'Admin'), ('member', 'Member')])),
+                ('digest', models.CharField(editable=False, unique=True)),
+                ('expires_at', models.DateTimeField()),
+                ('inviter', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('workspace', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='invitations', to='workspaces.workspace')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('workspace', 'email'), name='invited_once')],
             },
         ),
     ]

@@ -4,6 +4,14 @@ export type paths = Record<string, never>;
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        AcceptanceRequest: {
+            /** @description The last part of the link. */
+            code: string;
+            /** @description Of a new account. */
+            name?: string;
+            /** @description Of a new account. */
+            password?: string;
+        };
         /** ActiveRun */
         ActiveRun: {
             /**
@@ -476,6 +484,31 @@ export interface components {
          * @enum {string}
          */
         ImportStatus: "uploading" | "queued" | "reading" | "completed" | "stopped" | "failed";
+        Invitation: {
+            /** Format: uuid */
+            readonly id: string;
+            /** Format: uuid */
+            readonly workspace: string;
+            /** Format: email */
+            email: string;
+            /**
+             * @default member
+             * @enum {string}
+             */
+            role?: "owner" | "admin" | "member";
+            readonly inviter: string;
+            /** Format: date-time */
+            readonly expires_at: string;
+        };
+        InvitationRequest: {
+            /** Format: email */
+            email: string;
+            /**
+             * @default member
+             * @enum {string}
+             */
+            role?: "owner" | "admin" | "member";
+        };
         /**
          * ListedRow
          * @description In a search's results, `match` is null if only the title matched.
@@ -571,9 +604,24 @@ export interface components {
             readonly email: string;
             name: string;
             readonly site_admin: boolean;
+            readonly can_create_workspaces: boolean;
             time_zone?: string;
+            /** @description Or the web app sets it. */
+            time_zone_chosen?: boolean;
             show_tokens?: boolean;
             enter_steers?: boolean;
+        };
+        Member: {
+            /**
+             * Format: uuid
+             * @description The person's.
+             */
+            readonly id: string;
+            readonly name: string;
+            readonly email: string;
+            readonly active: boolean;
+            /** @enum {string} */
+            role: "owner" | "admin" | "member";
         };
         /**
          * Memory
@@ -648,6 +696,24 @@ export interface components {
             /** @description The file's length in bytes. */
             size: number;
         };
+        NewInvitation: {
+            /** Format: uuid */
+            readonly id: string;
+            /** Format: uuid */
+            readonly workspace: string;
+            /** Format: email */
+            email: string;
+            /**
+             * @default member
+             * @enum {string}
+             */
+            role?: "owner" | "admin" | "member";
+            readonly inviter: string;
+            /** Format: date-time */
+            readonly expires_at: string;
+            /** @description Shown once: null in a repeat. */
+            link: string | null;
+        };
         NewModelRequest: {
             /** Format: uuid */
             provider: string;
@@ -691,6 +757,15 @@ export interface components {
             preset: "anthropic" | "openai" | "openrouter" | "deepseek" | "kimi" | "glm" | "ollama" | "vllm" | "llamacpp" | "other";
             /** @description Use the preset's `key_variable`. Only at the preset's address. */
             key_from_environment?: boolean;
+        };
+        NewToken: {
+            /** Format: uuid */
+            readonly id: string;
+            name: string;
+            /** Format: date-time */
+            readonly created_at: string;
+            /** @description Shown once: null in a repeat. */
+            secret: string | null;
         };
         Offer: {
             /** @description The provider's id for the model. */
@@ -778,6 +853,19 @@ export interface components {
             previous?: string | null;
             results: components["schemas"]["ImportState"][];
         };
+        PaginatedInvitationList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["Invitation"][];
+        };
         PaginatedListedRowList: {
             /**
              * Format: uri
@@ -790,6 +878,19 @@ export interface components {
              */
             previous?: string | null;
             results: components["schemas"]["ListedRow"][];
+        };
+        PaginatedMemberList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["Member"][];
         };
         PaginatedModelChoiceList: {
             /**
@@ -908,6 +1009,19 @@ export interface components {
             previous?: string | null;
             results: components["schemas"]["TaskState"][];
         };
+        PaginatedTokenList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["Token"][];
+        };
         PaginatedWorkspaceList: {
             /**
              * Format: uri
@@ -920,6 +1034,10 @@ export interface components {
              */
             previous?: string | null;
             results: components["schemas"]["Workspace"][];
+        };
+        PasswordChangeRequest: {
+            current: string;
+            password: string;
         };
         PatchedDraftRequest: {
             /** @description A model's name. */
@@ -935,8 +1053,14 @@ export interface components {
         PatchedMeRequest: {
             name?: string;
             time_zone?: string;
+            /** @description Or the web app sets it. */
+            time_zone_chosen?: boolean;
             show_tokens?: boolean;
             enter_steers?: boolean;
+        };
+        PatchedMemberRequest: {
+            /** @enum {string} */
+            role?: "owner" | "admin" | "member";
         };
         PatchedModelChangeRequest: {
             label?: string;
@@ -996,6 +1120,12 @@ export interface components {
             project?: string | null;
             /** @description Whether every member of the workspace can read and send in it. */
             open?: boolean;
+        };
+        PatchedSitePolicyRequest: {
+            /** @description Share links may be for anyone. */
+            public_shares?: boolean;
+            /** @description Only site admins may purge. */
+            purge_reserved?: boolean;
         };
         PatchedWorkspaceRequest: {
             name?: string;
@@ -1385,6 +1515,12 @@ export interface components {
             /** @description In the order they are tried. */
             readonly routes: components["schemas"]["Route"][];
         };
+        SitePolicy: {
+            /** @description Share links may be for anyone. */
+            public_shares?: boolean;
+            /** @description Only site admins may purge. */
+            purge_reserved?: boolean;
+        };
         /**
          * Snapshot
          * @description A page of a snapshot, oldest first. `next` leads to later entries.
@@ -1582,6 +1718,16 @@ export interface components {
             /** Can Tidy */
             can_tidy: boolean;
         };
+        Token: {
+            /** Format: uuid */
+            readonly id: string;
+            name: string;
+            /** Format: date-time */
+            readonly created_at: string;
+        };
+        TokenRequest: {
+            name: string;
+        };
         /** Tokens */
         Tokens: {
             /** Input */
@@ -1651,9 +1797,16 @@ export interface components {
             /** @enum {string} */
             readonly role: "owner" | "admin" | "member";
             readonly can_manage: boolean;
+            /** @description The roles that you can give and take. */
+            readonly grants: string[];
             /** @enum {string} */
             max_permissions?: "read_only" | "ask" | "auto";
             readonly allowed_permissions: ("read_only" | "ask" | "auto")[];
+        };
+        WorkspaceRequest: {
+            name: string;
+            /** @enum {string} */
+            max_permissions?: "read_only" | "ask" | "auto";
         };
         /**
          * Writer

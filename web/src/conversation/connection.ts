@@ -4,6 +4,7 @@ import { signal, untracked } from "@preact/signals";
 import { ApiError, api } from "../api/client";
 import { Socket } from "../api/socket";
 import type { ServerEvent, State } from "../api/types";
+import { recheckWorkspaces } from "../session";
 import { dropRow, putRow, refreshRows, restartRows } from "../sidebar/rows";
 import type { Conversation } from "./conversation";
 
@@ -27,6 +28,7 @@ const socket = new Socket({
     reached();
     catchUp();
     if (rowsAreStale) void refreshRows();
+    if (rowsAreStale) void recheckWorkspaces(); // A change of membership closes the socket.
     rowsAreStale = false;
   },
   closed() {

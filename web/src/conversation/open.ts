@@ -47,6 +47,11 @@ export const workspace = computed(() => {
   );
 });
 
+/** For a page whose address names no workspace. */
+export function chooseWorkspace(id: string): void {
+  lastWorkspace.value = id;
+}
+
 effect(() => {
   if (workspace.value) lastWorkspace.value = workspace.value.id;
 });

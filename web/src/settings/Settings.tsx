@@ -1,10 +1,10 @@
 /** The frame of Settings: its navigation, which is a menu on a narrow screen, and one page. */
 
 import { ChevronDown } from "lucide-preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useEffect, useLayoutEffect } from "preact/hooks";
 import { workspace } from "../conversation/open";
 import { navigate } from "../router";
-import { me } from "../session";
+import { me, recheckWorkspaces } from "../session";
 import { TopBar } from "../sidebar/TopBar";
 import { Empty } from "../ui/Empty";
 import { Menu, MenuGroup, MenuItem } from "../ui/Menu";
@@ -32,6 +32,7 @@ export default function Settings({ name }: { name: string }) {
   useLayoutEffect(() => {
     if (!name && open) navigate(open.path, { replace: true });
   }, [name]);
+  useEffect(() => void recheckWorkspaces(), []);
 
   return (
     <div class="settings">

@@ -1,6 +1,20 @@
 /** The pages of Settings, in the order of its navigation. Each is at `/settings/NAME`. */
 
-import { Archive, Boxes, Globe, Import, Link, type LucideIcon } from "lucide-preact";
+import {
+  Archive,
+  Boxes,
+  Building2,
+  Folder,
+  Globe,
+  Import,
+  KeyRound,
+  LayoutGrid,
+  Link,
+  type LucideIcon,
+  ShieldCheck,
+  UserRound,
+  Users,
+} from "lucide-preact";
 import type { ComponentType } from "preact";
 import { lazy } from "../ui/lazy";
 
@@ -19,9 +33,16 @@ function page(
 }
 
 export const PAGES = [
+  page("personal", "profile", "Profile", UserRound, () => import("./ProfilePage")),
+  page("personal", "tokens", "API tokens", KeyRound, () => import("./TokensPage")),
+  page("personal", "workspaces", "Workspaces", LayoutGrid, () => import("./WorkspacesPage")),
   page("personal", "links", "Share links", Link, () => import("../shares/LinksPage")),
   page("personal", "import", "Import", Import, () => import("../transfer/ImportPage")),
+  page("workspace", "general", "General", Building2, () => import("./GeneralPage")),
+  page("workspace", "members", "Members", Users, () => import("./MembersPage")),
+  page("workspace", "projects", "Projects", Folder, () => import("./ProjectsPage")),
   page("workspace", "archived", "Archived", Archive, () => import("../tidying/ArchivedPage")),
   page("workspace", "network", "Network", Globe, () => import("../network/NetworkPage")),
   page("site", "models", "Models", Boxes, () => import("../models/ModelsPage")),
+  page("site", "policy", "Policy", ShieldCheck, () => import("./PolicyPage")),
 ];

@@ -4,12 +4,12 @@ import secrets
 from argparse import ArgumentParser
 from typing import Any
 
-from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
-from workspaces.people import add_person, join_some_workspace, join_workspace
+from workspaces.models import User
+from workspaces.people import add_person, hash_password, join_some_workspace, join_workspace
 from workspaces.tokens import issue_token
 
 
@@ -32,19 +32,20 @@ class Command(BaseCommand):
         except ValidationError as error:
             raise CommandError(" ".join(error.messages)) from None
 
-    @transaction.atomic
     def _add(self, *, email: str, name: str, password: str, admin: bool, **options: Any) -> None:
-        if password:
-            validate_password(password)
-        user = add_person(email=email, name=name, password=password, site_admin=admin)
-        if options["workspace"]:
-            join_workspace(user=user, name=options["workspace"])
-        join_some_workspace(user)
+        known = User.objects.filter(email=email.strip().lower()).first()
+        needs_one = not password and not (known and known.has_usable_password())
+        password = secrets.token_urlsafe(12) if needs_one else password
+        hashed = password and hash_password(password)
+        with transaction.atomic():
+            user = add_person(email=email, name=name, hashed=hashed, site_admin=admin)
+            if options["workspace"]:
+                join_workspace(user=user, name=options["workspace"])
+            join_some_workspace(user)
         names = user.memberships.values_list("workspace__name", flat=True)
         self.stdout.write(f"{user.email} is in {', '.join(names)}.")
-        if not user.has_usable_password():
-            password = secrets.token_urlsafe(12)
-            add_person(email=email, password=password)
+        if needs_one:
             self.stdout.write(f"Password: {password}")
         if options["token"]:
-            self.stdout.write(issue_token(user=user, name="Made by adduser"))
+            _, secret = issue_token(user=user, name="Made by adduser")
+            self.stdout.write(secret)

@@ -1,0 +1,59 @@
+"""Takes a person out of a workspace, and ends all that they have under way in it."""
+
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from conversations import events, queue
+from conversations.background.actions import stop_task, unfinished
+from conversations.changes import changing
+from conversations.models import Message, Run
+from conversations.runs import stop_active_run
+from conversations.statuses import RunStatus, TaskStatus
+from workspaces.members import end_membership
+from workspaces.models import Member, User
+
+
+@transaction.atomic
+def remove_member(*, member: Member, by: User, for_site: bool = False) -> None:
+    end_membership(member=member, by=by, for_site=for_site)
+    cut_off(member.user)
+
+
+def cut_off(user: User) -> None:
+    """Once their removal or deactivation is committed, hang up on them and stop their work."""
+    hang_up = events.pack([events.Notice(str(user.pk), events.HANG_UP, 0, "")])
+    transaction.on_commit(lambda: events.CHANNEL.publish(hang_up), robust=True)
+    transaction.on_commit(stop_work_of_the_departed, robust=True)
+
+
+def stop_work_of_the_departed() -> None:
+    """The scheduler runs this too, for a removal that was cut short or raced with a message."""
+    rows = _of_the_departed(Message.objects.all(), "author")
+    runs = Run.objects.filter(ended_at=None).exclude(status=RunStatus.STOPPING)
+    for conversation, person in {
+        *rows.values_list("conversation", "author"),
+        *_of_the_departed(runs, "starter").values_list("conversation", "starter"),
+    }:
+        _stop_turns(conversation, person)
+    # Only now, since a run can start tasks until it is stopped.
+    tasks = unfinished().filter(status=TaskStatus.RUNNING).select_related("starter")
+    for task in _of_the_departed(tasks, "starter"):
+        stop_task(task, by=f"the removal of {task.starter.name}")
+
+
+def _of_the_departed(rows: QuerySet[Any], person: str) -> QuerySet[Any]:
+    present = Member.objects.filter(
+        workspace=OuterRef("conversation__workspace"), user=OuterRef(person), user__is_active=True
+    )
+    return rows.filter(~Exists(present))
+
+
+def _stop_turns(conversation_id: UUID, person: UUID) -> None:
+    with changing(conversation_id) as change:
+        for message in [each for each in change.queue if each.author_id == person]:
+            queue.remove(change, message)
+        if change.run and change.run.starter_id == person:
+            stop_active_run(change, change.run)

@@ -1,0 +1,125 @@
+"""REST for the signed-in person: their preferences, password and API tokens."""
+
+from typing import Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from allauth.account.adapter import get_adapter
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import generics, mixins, serializers, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from core.api import parse
+from core.errors import RefusalError
+from workspaces.access import may_create_workspaces, person
+from workspaces.idempotency import ShownOnce, idempotent
+from workspaces.models import Token, User
+from workspaces.people import change_password
+from workspaces.tokens import issue_token, revoke_token
+
+MAX_TOKENS = 100
+
+
+class MeSerializer(serializers.ModelSerializer[User]):
+    can_create_workspaces = serializers.SerializerMethodField()
+
+    class Meta:
+        model = User
+        fields = [
+            *("id", "email", "name", "site_admin", "can_create_workspaces"),
+            *("time_zone", "time_zone_chosen", "show_tokens", "enter_steers"),
+        ]
+        read_only_fields = ["email", "site_admin"]
+
+    def get_can_create_workspaces(self, user: User) -> bool:
+        return may_create_workspaces(user)
+
+    def validate_time_zone(self, name: str) -> str:
+        try:
+            return ZoneInfo(name).key
+        except (ZoneInfoNotFoundError, ValueError, OSError):
+            raise serializers.ValidationError("Use a name such as Europe/Berlin.") from None
+
+
+class MeView(generics.RetrieveUpdateAPIView[User]):
+    """The person who is asking, and their preferences."""
+
+    serializer_class = MeSerializer
+    http_method_names = ["get", "patch"]
+
+    def get_object(self) -> User:
+        return person(self.request)
+
+    def perform_update(self, serializer: Any) -> None:
+        # Saving the whole row would undo a change of password or rights made meanwhile.
+        User.objects.filter(pk=serializer.instance.pk).update(**serializer.validated_data)
+        serializer.instance.refresh_from_db()
+
+
+class NewPasswordField(serializers.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(trim_whitespace=False, validators=[validate_password], **options)
+
+
+class PasswordChangeSerializer(serializers.Serializer[None]):
+    current = serializers.CharField(trim_whitespace=False)
+    password = NewPasswordField()
+
+
+class PasswordView(APIView):
+    @extend_schema(request=PasswordChangeSerializer, responses={204: None})
+    def post(self, request: Request) -> Response:
+        """Change your password. Your other browsers are signed out, and your tokens stay."""
+        user, fields = person(request), parse(PasswordChangeSerializer, request.data)
+        credentials = {"email": user.email, "password": fields["current"]}
+        try:  # As a sign-in, so that guessing here meets the same lock-out.
+            known = get_adapter().authenticate(request._request, **credentials)
+        except ValidationError as locked:
+            raise RefusalError("throttled", locked.messages[0], status=429) from None
+        if known != user:
+            raise RefusalError("wrong_password", "That is not your current password.")
+        change_password(user=user, password=fields["password"])
+        if request.auth is None:
+            update_session_auth_hash(request._request, user)
+        return Response(status=204)
+
+
+class TokenSerializer(serializers.ModelSerializer[Token]):
+    class Meta:
+        model = Token
+        fields = ["id", "name", "created_at"]
+
+
+class NewTokenSerializer(TokenSerializer):
+    secret = serializers.CharField(allow_null=True, help_text="Shown once: null in a repeat.")
+
+    class Meta(TokenSerializer.Meta):
+        fields = [*TokenSerializer.Meta.fields, "secret"]
+
+
+class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Token]):
+    """Your API tokens. Each can do all that you can."""
+
+    queryset = Token.objects.none()
+    serializer_class = TokenSerializer
+
+    def get_queryset(self) -> QuerySet[Token]:
+        return person(self.request).tokens.order_by("-created_at")
+
+    @extend_schema(responses={201: NewTokenSerializer})
+    @idempotent
+    def create(self, request: Request) -> Response:
+        user, fields = person(request), parse(TokenSerializer, request.data)
+        if user.tokens.count() >= MAX_TOKENS:
+            message = f"You can have {MAX_TOKENS} tokens. Revoke one first."
+            raise RefusalError("too_many_tokens", message, status=409)
+        token, secret = issue_token(user=user, by=user, **fields)
+        return ShownOnce(TokenSerializer(token).data, secret=secret)
+
+    def perform_destroy(self, instance: Token) -> None:
+        revoke_token(instance, by=person(self.request))
