@@ -2,6 +2,7 @@
 
 from statistics import median
 
+import pytest
 from playwright.sync_api import expect
 
 FAR_BACK = 600  # Entries.
@@ -58,7 +59,8 @@ def settle(tab):
     tab.frames()
 
 
-def test_a_long_conversation_scrolls_without_a_jump_and_comes_back_at_once(tab, site):
+@pytest.mark.parametrize("timed", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_a_long_conversation_scrolls_without_a_jump_and_comes_back_at_once(tab, site, timed):
     tab.ask("A short one")
     short = tab.sidebar.locator(f'[href="/c/{tab.conversation_id}"]')
     tab.new_chat()
@@ -77,7 +79,7 @@ def test_a_long_conversation_scrolls_without_a_jump_and_comes_back_at_once(tab, 
     place = tab.scroller.evaluate(ON_SCREEN)
 
     times = []
-    for _ in range(7):
+    for _ in range(7 if timed else 2):
         short.evaluate(SWITCH)
         switch = long.evaluate(SWITCH)
         times.append(switch["ms"])
@@ -85,9 +87,27 @@ def test_a_long_conversation_scrolls_without_a_jump_and_comes_back_at_once(tab, 
         settle(tab)
         assert tab.scroller.evaluate(ON_SCREEN) == place
     print(f"Switch: median {median(times):.0f} ms, from {min(times):.0f} to {max(times):.0f}")
-    assert min(times) < 50  # The least is the app's own cost, whatever else the machine is doing.
+    if timed:
+        assert median(times) < 50
 
     assert tab.scroller.evaluate(SCROLL_TO, [20_250 - FAR_BACK, 1500]) <= 1
     tab.button("Jump to latest").click()
     expect(tab.footers.last).to_be_in_viewport()
     expect(tab.page.get_by_text("Entry 20000.")).to_be_attached()
+
+
+def test_an_address_jumps_ten_thousand_entries_back_and_reading_goes_on_both_ways(tab, site):
+    tab.ask("Hello")
+    conversation = tab.conversation_id
+    site.manage("shell", "-c", ADD_HISTORY.format(id=conversation))
+    tab.open(f"/c/{conversation}?entry=10001&find=Entry+10001")
+    expect(tab.page.get_by_text("Entry 10001.")).to_be_in_viewport()
+    assert tab.page.evaluate("String([...CSS.highlights.get('found')])") == "Entry 10001"
+
+    assert tab.scroller.evaluate(SCROLL_TO, [10_090, 700]) <= 1
+    assert tab.scroller.evaluate(SCROLL_TO, [9_940, -700]) <= 1
+    numbers = tab.page.locator(".entry").evaluate_all("all => all.map(e => +e.dataset.number)")
+    assert numbers == list(range(numbers[0], numbers[-1] + 1))
+
+    tab.button("Jump to latest").click()
+    expect(tab.page.get_by_text("Entry 20000.")).to_be_in_viewport()

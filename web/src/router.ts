@@ -1,6 +1,6 @@
 /** The address bar as a signal. Plain links to the app's own pages are followed without a load. */
 
-import { computed, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 
 export type Route = {
   page: "workspace" | "project" | "conversation" | "library" | "settings";
@@ -15,6 +15,15 @@ const PAGES: Record<string, Route["page"]> = {
   settings: "settings",
 };
 const path = signal(location.pathname);
+/** A new object at every move, even to the same address. */
+export const query = signal(new URLSearchParams(location.search));
+
+function readAddress(): void {
+  batch(() => {
+    path.value = location.pathname;
+    query.value = new URLSearchParams(location.search);
+  });
+}
 
 function parse(pathname: string): Route | null {
   const [, prefix, id = ""] = pathname.split("/");
@@ -27,12 +36,10 @@ export const route = computed<Route>(() => parse(path.value) ?? { page: "workspa
 export function navigate(to: string, { replace = false } = {}): void {
   const stays = replace || to === location.pathname + location.search;
   history[stays ? "replaceState" : "pushState"](null, "", to);
-  path.value = location.pathname;
+  readAddress();
 }
 
-addEventListener("popstate", () => {
-  path.value = location.pathname;
-});
+addEventListener("popstate", readAddress);
 
 addEventListener("click", (event) => {
   const link = (event.target as Element).closest("a");

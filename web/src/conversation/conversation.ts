@@ -63,12 +63,13 @@ export class Conversation {
   }
 
   /** Takes in a snapshot or a change. The server leaves none out, but a poll may arrive late. */
-  apply({ entries, reset, earlier, ...head }: State): void {
+  apply({ entries, reset, earlier: _, ...head }: State): void {
     if (head.seq < (this.seq ?? 0)) return;
+    const missed = reset && head.seq !== this.seq;
     batch(() => {
       this.head.value = head;
       this.gone.value = false;
-      if (reset) this.entries.reset(entries, earlier);
+      if (missed) this.entries.reset(entries);
       else this.entries.merge(entries);
       for (const { id, text } of head.queue) this.outbox.arrived(id, text);
       for (const { message, text } of entries) if (message) this.outbox.arrived(message, text);

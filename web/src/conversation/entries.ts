@@ -1,11 +1,14 @@
-/** The loaded part of a timeline. Each entry is its own signal, so a change redraws only that one. */
+/**
+ * The loaded parts of a timeline, which after a jump have holes between them.
+ *
+ * Each entry is its own signal, so a change redraws only that one.
+ */
 
 import { computed, type Signal, signal } from "@preact/signals";
 import type { Block, Delta, Entry } from "../api/types";
 
 export class Entries {
   readonly list = signal<Signal<Entry>[]>([]);
-  readonly hasEarlier = signal(false);
   /** The latest finished summary or clear. The agent no longer has what is above it in full. */
   readonly boundary = computed(() =>
     this.latest(["summary", "clear"], (entry) => entry.status === "done"),
@@ -13,37 +16,43 @@ export class Entries {
   readonly lastTurnEnd = computed(() => this.latest(["outcome"], (entry) => !entry.command));
   private readonly byNumber = new Map<number, Signal<Entry>>();
 
-  get first(): number | undefined {
-    return this.list.value[0]?.peek().number;
-  }
-
   get last(): Entry | undefined {
     return this.list.value.at(-1)?.value;
   }
 
+  get(number: number): Signal<Entry> | undefined {
+    return this.list.value.length ? this.byNumber.get(number) : undefined;
+  }
+
+  /** The entries that lead up to `to` without a hole, from no earlier than `from`. */
   between(from: number, to: number): Signal<Entry>[] {
-    return this.list.value.filter(
-      (entry) => entry.peek().number >= from && entry.peek().number <= to,
-    );
+    const found = [];
+    let at = Math.min(to, this.list.value.at(-1)?.peek().number ?? 0);
+    for (let entry = this.get(at); entry && at >= from; entry = this.get(--at)) found.push(entry);
+    return found.reverse();
+  }
+
+  /** The last entry, up to `most`, that follows `from` without a hole. */
+  reach(from: number, most: number): number {
+    let at = from;
+    while (at < most && this.byNumber.has(at + 1)) at++;
+    return at;
   }
 
   /** Takes the newest page in place of everything held. */
-  reset(page: Entry[], hasEarlier: boolean): void {
+  reset(page: Entry[]): void {
     const kept = new Set(page.map((entry) => entry.number));
     for (const number of this.byNumber.keys()) if (!kept.has(number)) this.byNumber.delete(number);
-    this.hasEarlier.value = hasEarlier;
     this.put(page, true);
   }
 
-  prepend(page: Entry[], hasEarlier: boolean): void {
-    this.hasEarlier.value = hasEarlier;
-    this.put(page);
+  /** Adds a page. What is held already is kept current by events, and may be newer. */
+  fill(page: Entry[]): void {
+    this.put(page.filter((entry) => !this.byNumber.has(entry.number)));
   }
 
   merge(changed: Entry[]): void {
-    // An entry above the loaded part would hide the hole below it. Its page will bring it.
-    const first = this.hasEarlier.value ? (this.first ?? 0) : 0;
-    this.put(changed.filter((entry) => entry.number >= first));
+    this.put(changed);
   }
 
   /** Adds streamed text. Returns false if something before it is missing. */

@@ -48,7 +48,7 @@ function writeDetail(conversation: Conversation, reply: number, block: number): 
 }
 
 function entryAt({ entries }: Conversation, number: number): Entry | undefined {
-  return entries.between(number, number)[0]?.value;
+  return entries.get(number)?.value;
 }
 
 function toolAt(conversation: Conversation, number: number): Call | undefined {

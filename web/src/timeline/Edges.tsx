@@ -1,59 +1,57 @@
 /** The two ends of what is drawn. Each brings more entries as it comes near the screen. */
 
-import { useEffect, useRef, useState } from "preact/hooks";
-import { api, type Page } from "../api/client";
-import type { Entry } from "../api/types";
+import { useEffect, useRef } from "preact/hooks";
 import type { Conversation } from "../conversation/conversation";
 import { Button } from "../ui/Button";
 import { Spinner } from "../ui/Spinner";
+import { useAttempt } from "../ui/useAttempt";
+import { PAGE, pageBefore } from "./pages";
 import { type Viewport, viewportOf } from "./viewport";
 
 const LOOK_AHEAD = "800px";
 
-export function Earlier({ conversation }: { conversation: Conversation }) {
-  const { entries, id } = conversation;
+type Props = { conversation: Conversation };
+
+export function Earlier({ conversation }: Props) {
   const viewport = viewportOf(conversation);
-  const [failed, setFailed] = useState(false);
-  const first = entries.first ?? Infinity;
-  const { from } = viewport.drawn.value;
-
-  async function load() {
-    setFailed(false);
-    try {
-      const page = await api.get<Page<Entry>>(`conversations/${id.value}/entries/?before=${first}`);
-      if (entries.first !== first) return;
-      entries.prepend(page.results, !!page.next);
-      // The reader may have gone elsewhere while it loaded.
-      const drawn = viewport.drawn.value;
-      if (drawn.from <= first) viewport.draw({ ...drawn, from: 0 });
-    } catch {
-      setFailed(true);
-    }
+  const first = viewport.first;
+  if (first <= 1) return null;
+  async function extend() {
+    const { entries } = conversation;
+    if (entries.get(first - 1)) return viewport.drawEarlier();
+    const page = await pageBefore(conversation, first);
+    if (viewport.first !== first) return; // The reader has gone elsewhere meanwhile.
+    entries.fill(page);
+    viewport.draw({ ...viewport.drawn.value, from: first - PAGE });
   }
+  return <Edge viewport={viewport} entry={first} side="Earlier" extend={extend} />;
+}
 
-  const isLoaded = from > first;
-  const marker = useApproach(viewport, Math.max(from, first), () =>
-    isLoaded ? viewport.drawEarlier() : load(),
-  );
-  if (!isLoaded && !entries.hasEarlier.value) return null;
+export function Later({ conversation }: Props) {
+  const viewport = viewportOf(conversation);
+  const { to } = viewport.drawn.value;
+  async function extend() {
+    const { entries } = conversation;
+    if (!entries.get(to + 1)) entries.fill(await pageBefore(conversation, to + 1 + PAGE));
+    if (viewport.drawn.value.to === to) viewport.drawLater();
+  }
+  return <Edge viewport={viewport} entry={to} side="Later" extend={extend} />;
+}
+
+type EdgeProps = { viewport: Viewport; entry: number; side: string; extend: () => Promise<void> };
+
+function Edge({ viewport, entry, side, extend }: EdgeProps) {
+  const { error, run } = useAttempt();
+  const marker = useApproach(viewport, entry, () => run(extend));
   return (
     <div ref={marker} class="edge">
-      {failed && !isLoaded ? (
-        <Button small onClick={load}>
-          Earlier messages did not load. Retry
+      {error ? (
+        <Button small onClick={() => run(extend)}>
+          {side} messages did not load. Retry
         </Button>
       ) : (
         <Spinner />
       )}
-    </div>
-  );
-}
-
-export function Later({ viewport }: { viewport: Viewport }) {
-  const marker = useApproach(viewport, viewport.drawn.value.to, () => viewport.drawLater());
-  return (
-    <div ref={marker} class="edge">
-      <Spinner />
     </div>
   );
 }

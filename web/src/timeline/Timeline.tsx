@@ -1,16 +1,18 @@
 /** The scrolling list of a conversation's entries. */
 
-import { useSignalEffect } from "@preact/signals";
+import { useComputed, useSignalEffect } from "@preact/signals";
 import { ArrowDown } from "lucide-preact";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Entry } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
+import { query } from "../router";
 import { me } from "../session";
 import { Button } from "../ui/Button";
 import { Loading } from "../ui/Spinner";
 import { Activity } from "./Activity";
 import { Bubble } from "./Bubble";
 import { Earlier, Later } from "./Edges";
+import { jumpTo } from "./jumping";
 import { List } from "./List";
 import { Author, Files } from "./Message";
 import { viewportOf } from "./viewport";
@@ -25,8 +27,12 @@ export default function Timeline({ conversation }: { conversation: Conversation 
   useLayoutEffect(() => onSending(conversation, () => viewport.jumpToEnd()), [viewport]);
   useSignalEffect(() => {
     // After a long absence the server sends only its newest page, and the reader's place is gone.
-    if ((conversation.entries.first ?? 0) > viewport.drawn.value.to) viewport.jumpToEnd();
+    const { to } = viewport.drawn.value;
+    if (to < Infinity && !conversation.entries.get(to)) viewport.jumpToEnd();
   });
+  const loaded = useComputed(() => !!conversation.head.value).value;
+  const asked = query.value;
+  useEffect(() => void (loaded && jumpTo(conversation, asked)), [loaded, asked]);
   return (
     <>
       <div ref={scroller} class="scroller" tabIndex={-1}>
@@ -34,7 +40,7 @@ export default function Timeline({ conversation }: { conversation: Conversation 
           <Earlier conversation={conversation} />
           <List conversation={conversation} />
           {viewport.drawn.value.to < Infinity ? (
-            <Later viewport={viewport} />
+            <Later conversation={conversation} />
           ) : (
             <Tail conversation={conversation} />
           )}

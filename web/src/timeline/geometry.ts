@@ -21,6 +21,11 @@ export function placeIn(box: HTMLElement): Place | null {
   return row ? { entry: numberOf(row), offset: row.getBoundingClientRect().top - top } : null;
 }
 
+/** The entry's row or, since some entries draw nothing, the nearest after it. */
+export function rowFor(box: HTMLElement, entry: number): HTMLElement | undefined {
+  return rowsOf(box, STEADY).find((row) => numberOf(row) >= entry);
+}
+
 export function offsetOf(box: HTMLElement, entry: number): number | null {
   const row = box.querySelector(`${STEADY}[data-number="${entry}"]`);
   return row && row.getBoundingClientRect().top - box.getBoundingClientRect().top;

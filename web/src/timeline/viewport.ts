@@ -7,7 +7,15 @@
 
 import { signal } from "@preact/signals";
 import type { Conversation } from "../conversation/conversation";
-import { offsetOf, type Place, placeIn, rowsOf, type Stretch, stretchNear } from "./geometry";
+import {
+  offsetOf,
+  type Place,
+  placeIn,
+  rowFor,
+  rowsOf,
+  type Stretch,
+  stretchNear,
+} from "./geometry";
 
 const NEAR_END_PX = 24;
 const STEP = 20;
@@ -63,15 +71,33 @@ export class Viewport {
     this.afterRedraw((box) => this.restore(box));
   }
 
-  drawEarlier(): void {
+  /** Draws around a loaded entry, and brings what `aim` picks in its row near the top. */
+  show(entry: number, aim: (row: HTMLElement) => Range | HTMLElement): void {
+    this.away.value = true;
+    this.drawn.value = { from: entry - STEP, to: this.stepAfter(entry) };
+    this.afterRedraw((box) => {
+      const row = rowFor(box, entry);
+      if (!row) return;
+      const { top } = aim(row).getBoundingClientRect();
+      box.scrollBy(0, top - box.getBoundingClientRect().top - box.clientHeight / 4);
+      box.focus({ preventScroll: true });
+      this.scrolled(box);
+    });
+  }
+
+  /** The number of the first entry that is drawn, or 0. */
+  get first(): number {
     const { from, to } = this.drawn.value;
-    this.draw({ from: from - STEP, to });
+    return this.conversation.entries.between(from, to)[0]?.peek().number ?? 0;
+  }
+
+  drawEarlier(): void {
+    this.draw({ from: this.first - STEP, to: this.drawn.value.to });
   }
 
   drawLater(): void {
     const { from, to } = this.drawn.value;
-    const last = this.conversation.entries.last?.number ?? 0;
-    this.draw({ from, to: to + STEP < last ? to + STEP : Infinity });
+    this.draw({ from, to: this.stepAfter(to) });
   }
 
   /** Browsers anchor the scroll position themselves, but not at the very top, and not all do. */
@@ -83,6 +109,12 @@ export class Viewport {
       if (place) this.moveTo(box, place);
       if (hadFocus && !box.contains(document.activeElement)) box.focus({ preventScroll: true });
     });
+  }
+
+  private stepAfter(entry: number): number {
+    const { entries } = this.conversation;
+    const reached = entries.reach(entry, entry + STEP);
+    return reached < (entries.last?.number ?? 0) ? reached : Infinity;
   }
 
   /** Preact has queued its redraw by now, so this runs after it and before the next paint. */
