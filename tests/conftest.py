@@ -2,6 +2,7 @@
 
 import pytest
 from django.db import connection
+from django.test import TransactionTestCase
 
 from conversations import events
 from conversations.live.hub import hub
@@ -11,6 +12,7 @@ from tests.people import Person
 from tests.services import wait_until
 
 pytest_plugins = ["tests.scripted.plugin", "tests.sandboxes.git_server"]
+MADE_BY_MIGRATE = {"auth_permission", "django_content_type"}
 
 
 @pytest.fixture(scope="session")
@@ -22,6 +24,20 @@ def django_db_setup(django_db_setup, django_db_blocker):
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
             " WHERE datname = current_database() AND pid <> pg_backend_pid()"
         )
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_flush():
+    """Django truncates every table and remakes its permissions, which takes far longer."""
+
+    def delete_rows(_):
+        tables = set(connection.introspection.django_table_names()) - MADE_BY_MIGRATE
+        with connection.cursor() as cursor:
+            cursor.execute(";".join(f"DELETE FROM {table}" for table in tables))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(TransactionTestCase, "_fixture_teardown", delete_rows)
+        yield
 
 
 @pytest.fixture

@@ -20,3 +20,4 @@ for _folder in (home.HOME, home.SOCKETS):
     atexit.register(shutil.rmtree, _folder, ignore_errors=True)
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Otherwise each test client lists every static file as it starts.

@@ -50,7 +50,7 @@ def test_no_screen_has_a_serious_finding(new_tab, screen):
 
 
 def test_a_menu_works_by_keyboard(tab):
-    tab.page.keyboard.press("Tab")
+    tab.button("Permissions: Ask").focus()
     tab.page.keyboard.press("Enter")
     expect(tab.page.get_by_role("menuitemradio", name="Ask Every")).to_be_focused()
     tab.page.keyboard.press("ArrowDown")

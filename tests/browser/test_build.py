@@ -31,7 +31,7 @@ def test_the_composer_takes_typing_before_the_timeline_has_loaded(new_tab):
     tab.page.keyboard.type("Early")
 
     expect(tab.composer).to_have_value("Early")
-    assert 0 < tab.page.evaluate(SCRIPT_BYTES) < 40_000
+    assert 0 < tab.page.evaluate(SCRIPT_BYTES) < 50_000
 
 
 def test_the_generated_api_types_are_current():

@@ -56,7 +56,7 @@ def test_a_task_is_counted_shows_its_output_live_and_ends_with_one_row(chat):
     expect_accessible(chat.page)
 
     release(chat)
-    expect(panel.get_by_role("status")).to_have_text("Succeeded with exit code 0")
+    expect(panel.locator("[role=status]:not(.loading)")).to_have_text("Succeeded with exit code 0")
     expect(panel.locator(".output").last).to_have_text("begun <b>ended</b>")
     expect(chat.footers).to_have_count(2)
     chat.button("Background tasks").click()
@@ -75,7 +75,7 @@ def test_stop_task_ends_one_and_stop_all_says_stopping_until_it_is_confirmed(new
     tab.button("Background tasks: 2 unfinished").click()
     panel.get_by_role("button", name="sleep 61").click()
     tab.button("Stop task").press("Enter")
-    expect(panel.get_by_role("status")).to_contain_text("Cancelled. Stopped by")
+    expect(panel.locator("[role=status]:not(.loading)")).to_contain_text("Cancelled. Stopped by")
     expect(panel).to_be_focused()
     expect(panel.get_by_role("button", name="sleep 62 Running")).to_be_visible()
     expect_accessible(tab.page)

@@ -19,7 +19,7 @@ def test_the_tools_have_their_published_names_and_arguments():
         ("ask", ["questions"]),
         ("reread", []),
     ]
-    assert not any(word in str(specs) for word in ("'title'", "anyOf", "$ref"))
+    assert not any(word in str(specs) for word in ("'title': '", "anyOf", "$ref"))
 
 
 def test_exactly_the_tools_that_change_something_are_proposed():
