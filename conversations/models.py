@@ -32,7 +32,7 @@ from workspaces.models import Permissions, Project, User, Workspace
 
 class Conversation(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
-    workspace = models.ForeignKey(Workspace, models.PROTECT)
+    workspace = models.ForeignKey(Workspace, models.PROTECT, db_index=False)
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="conversations")
     creator = models.ForeignKey(User, models.PROTECT, db_index=False)
     title = models.CharField(max_length=200, blank=True)
@@ -65,6 +65,9 @@ class Conversation(models.Model):
             models.Index(
                 name="to_index", fields=["active_at"], condition=models.Q(index_from__isnull=False)
             ),
+            # A list is read in order by those who see much, and sorted by those who see little.
+            models.Index(name="all_by_activity", fields=["workspace", "-active_at"]),
+            models.Index(name="all_by_creation", fields=["workspace", "-created_at"]),
             models.Index(name="by_activity", fields=["creator", "workspace", "-active_at"]),
             models.Index(name="by_creation", fields=["creator", "workspace", "-created_at"]),
             models.Index(

@@ -16,11 +16,20 @@ EVERYONE = "everyone"
 def with_readers() -> QuerySet[Any]:
     """Return each conversation once for every `reader` who may see it."""
     members = Conversation.objects.annotate(reader=F("workspace__members__user"))
-    return members.filter(Q(creator=F("reader")) | Q(open=True), deleted_at=None)
+    return members.filter(_member_may_see(F("reader")))
 
 
 def visible_to(user: User) -> QuerySet[Conversation]:
-    return with_readers().filter(reader=user.pk)
+    return seen_by(user.pk, Conversation.objects.all())
+
+
+def seen_by(user_id: UUID, conversations: QuerySet[Any]) -> QuerySet[Any]:
+    # Given the id itself, and not a joined column, PostgreSQL can use the indexes by creator.
+    return conversations.filter(_member_may_see(user_id), workspace__members__user=user_id)
+
+
+def _member_may_see(member: UUID | F) -> Q:
+    return Q(Q(creator=member) | Q(open=True), deleted_at=None)
 
 
 def find_visible(user: User, conversation_id: UUID) -> Conversation | None:

@@ -5,7 +5,7 @@ from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from django.db import transaction
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils.decorators import method_decorator
 from django.views.decorators.cache import cache_control
@@ -23,13 +23,14 @@ from typing_extensions import TypedDict
 from conversations import state
 from conversations.changes import check_changeable
 from conversations.lifecycle import create_conversation, edit_conversation, move_conversation
+from conversations.listing import ACTIVE_RUNS, ORDERS, rows_for
 from conversations.messages import Draft, Receipt, send_message
-from conversations.models import Conversation, Run
+from conversations.models import Conversation
 from conversations.reruns import rerun_message
 from conversations.search.finding import search_page
 from conversations.shapes import EntryState, ListedRow, State
 from conversations.tidying import delete_conversation
-from conversations.visibility import find_visible, visible_to
+from conversations.visibility import find_visible
 from core.api import parse
 from providers.models import Effort
 from workspaces.access import person, projects_of, workspaces_of
@@ -112,20 +113,28 @@ class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
         method=lambda queryset, *_: queryset,  # Search comes last, once the rest have narrowed it.
         label="Words that its title or text must hold. Each row then has a `match`.",
     )
-    working = filters.BooleanFilter("run_status", "isnull", exclude=True)
+    working = filters.BooleanFilter(method="with_run")
     archived = filters.BooleanFilter(
         "archived_at", "isnull", exclude=True, label="List the archived ones instead."
     )
-    order = filters.ChoiceFilter(
-        choices=[("activity", "activity"), ("creation", "creation")], method="sort"
-    )
+    order = filters.ChoiceFilter(choices=[(name, name) for name in ORDERS], method="sort")
+
+    def __init__(self, data: Any, *args: Any, **kwargs: Any) -> None:
+        # Each filter is copied and made into a field for every request, so leave out the unused.
+        self.base_filters = {k: v for k, v in type(self).base_filters.items() if k in data}
+        super().__init__(data, *args, **kwargs)
 
     def filter_queryset(self, queryset: QuerySet[Any]) -> Any:
-        self.form.cleaned_data["archived"] = bool(self.form.cleaned_data["archived"])
+        if self.form.cleaned_data.get("archived") is None:
+            queryset = queryset.filter(archived_at=None)
         return super().filter_queryset(queryset)
 
+    def with_run(self, queryset: QuerySet[Any], _: str, on: bool) -> QuerySet[Any]:
+        keep = queryset.filter if on else queryset.exclude
+        return keep(pk__in=ACTIVE_RUNS.values("conversation"))
+
     def sort(self, queryset: QuerySet[Any], _: str, order: str) -> QuerySet[Any]:
-        return queryset.order_by("-created_at" if order == "creation" else "-active_at")
+        return queryset.order_by(ORDERS[order])
 
 
 def conversation_or_404(request: Request, pk: UUID) -> Conversation:
@@ -149,9 +158,7 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
     @extend_schema(responses=ListedRow)
     def list(self, request: Request) -> Response:
         """Your conversations, the most recently active first."""
-        status = Run.objects.filter(conversation=OuterRef("pk"), ended_at=None).values("status")
-        rows = visible_to(person(request)).annotate(run_status=Subquery(status))
-        rows = self.filter_queryset(rows.order_by("-active_at"))
+        rows = self.filter_queryset(rows_for(person(request).pk))
         if query := request.query_params.get("q", "").strip():
             found = search_page(request, self.paginator, rows, query)
             listed = [{**state.row(row, row.run_status), "match": match} for row, match in found]

@@ -47,7 +47,7 @@ class Migration(migrations.Migration):
                 ('former_projects', models.JSONField(default=list, help_text='Their sandboxes hold its logs.')),
                 ('creator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
                 ('project', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='conversations', to='workspaces.project')),
-                ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to='workspaces.workspace')),
+                ('workspace', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to='workspaces.workspace')),
             ],
         ),
         migrations.CreateModel(
@@ -226,6 +226,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='conversation',
             index=models.Index(condition=models.Q(('index_from__isnull', False)), fields=['active_at'], name='to_index'),
+        ),
+        migrations.AddIndex(
+            model_name='conversation',
+            index=models.Index(fields=['workspace', '-active_at'], name='all_by_activity'),
+        ),
+        migrations.AddIndex(
+            model_name='conversation',
+            index=models.Index(fields=['workspace', '-created_at'], name='all_by_creation'),
         ),
         migrations.AddIndex(
             model_name='conversation',

@@ -17,14 +17,14 @@ BEFORE, AFTER = 30, 120  # Characters around the match.
 STRIDE = 2000  # A long text is folded in windows this far apart.
 SPACES = re.compile(r"\s+")
 
-# Joining nothing to a block's tokens reads them once, where each test would read them again.
+# Deleting a token that no block has reads its tokens once, where each test would read them again.
 NEWEST = f"""
     SELECT wanted.id, entry.number, {TEXT}
     FROM unnest(%(conversations)s::uuid[]) AS wanted (id),
     LATERAL (
         SELECT entries[place] AS number
         FROM (
-            SELECT entries, tokens || '' AS tokens FROM conversations_searchblock
+            SELECT entries, ts_delete(tokens, '-') AS tokens FROM conversations_searchblock
             WHERE conversation_id = wanted.id AND first > {TITLE}
               AND (%(blocks)s::bigint[] IS NULL OR id = ANY(%(blocks)s::bigint[])) IS TRUE
             ORDER BY first DESC OFFSET 0
