@@ -29,6 +29,7 @@ class Change:
         self.conversation = conversation
         self.run = run  # The active one.
         self.seq = conversation.seq + 1
+        self.notices: list[events.Notice] = []  # Sent after its own, in the same message.
         self._row = self._sidebar_row()
         self._was_deleted = bool(conversation.deleted_at)
         self._entries: dict[int, Entry] = {}
@@ -116,7 +117,7 @@ class Change:
             notices = [*events.access_narrowed(conversation, everyone), *notices]
         if (row := self._sidebar_row()) != self._row or self.seq == 1 or self._was_deleted:
             notices.append(events.notice(audience(conversation), {"type": "row", **row}))
-        return notices
+        return notices + self.notices
 
     def _leave_for_search(self) -> None:
         """Note where the index is now behind. That commits with the change, and costs no query."""

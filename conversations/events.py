@@ -10,6 +10,7 @@ from uuid import UUID
 
 from typing_extensions import TypedDict
 
+from conversations.marks.shapes import MarkEvent
 from conversations.models import Conversation
 from conversations.shapes import Row, State
 from core.bus import Channel
@@ -58,7 +59,7 @@ class RowsEvent(TypedDict):
     type: Literal["rows"]
 
 
-Event = ChangeEvent | DeltaEvent | RowEvent | RowsEvent | RowGoneEvent | GoneEvent
+Event = ChangeEvent | DeltaEvent | RowEvent | RowsEvent | RowGoneEvent | GoneEvent | MarkEvent
 RECHECK = "recheck"  # A notice for followers themselves: pass nothing on before checking access.
 HANG_UP = "hang_up"  # One for hubs: close every connection of the person whose id is the topic.
 

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from conversations.commands import command_in
 from conversations.details import no_memory, no_tasks, no_tokens
+from conversations.marks import models as marks  # noqa: F401  (Django finds models from here.)
 from conversations.search.fields import TokensField
 from conversations.statuses import (
     ACTIVE,

@@ -12,6 +12,7 @@ from conversations.cards import close_card
 from conversations.changes import Change, changing
 from conversations.commands import argument_of
 from conversations.details import Details, Failure
+from conversations.marks.actions import mark_unseen
 from conversations.models import Entry, Message, Run
 from conversations.state import open_cards
 from conversations.statuses import (
@@ -119,6 +120,8 @@ def end_run(change: Change, run: Run, status: RunStatus, error: Failure | None =
     now = timezone.now()
     change.move(run, status, error=error, retry=None, lease_until=None, ended_at=now)
     change.edit(active_at=now)
+    if not run.command:
+        mark_unseen(change, run)
     queue.release_steers(change)
     start_next(change)
 

@@ -3,6 +3,7 @@
 from django.urls import path
 from rest_framework.routers import SimpleRouter
 
+from conversations.api import marks
 from conversations.api.background import CallOutputView, StopAllView, TaskViewSet
 from conversations.api.conversations import ConversationViewSet
 from conversations.api.runs import CardViewSet, RunViewSet
@@ -14,11 +15,17 @@ router = SimpleRouter(use_regex_path=False)
 router.register("conversations", ConversationViewSet)
 router.register("conversations/<uuid:pk>/queue", UpNextViewSet, basename="queue")
 router.register("conversations/<uuid:pk>/tasks", TaskViewSet)
+router.register("bookmarks", marks.BookmarkViewSet)
 router.register("runs", RunViewSet)
 router.register("cards", CardViewSet)
 
 urlpatterns = [
     *router.urls,
+    path("marks/", marks.MarksView.as_view()),
+    path("conversations/<uuid:pk>/pin/", marks.PinView.as_view()),
+    path("conversations/<uuid:pk>/unread/", marks.UnreadView.as_view()),
+    path("conversations/<uuid:pk>/turns/<int:number>/bookmark/", marks.BookmarkView.as_view()),
+    path("projects/<uuid:pk>/pin/", marks.ProjectPinView.as_view()),
     path("sandbox/", SandboxView.as_view()),
     path("projects/<uuid:pk>/sandbox/restart/", ProjectRestartView.as_view()),
     path("conversations/<uuid:pk>/turns/<int:number>/diff/", DiffView.as_view()),

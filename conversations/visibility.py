@@ -47,5 +47,10 @@ def audience(conversation: Conversation) -> str:
     return f"{conversation.workspace_id}/{reader}"
 
 
+def own_audience(workspace_id: UUID, user_id: UUID) -> str:
+    """Return the topic of one person's tabs."""
+    return f"{workspace_id}/{user_id}"
+
+
 def audiences_of(user_id: UUID, workspaces: Iterable[UUID]) -> list[str]:
     return [f"{workspace}/{reader}" for workspace in workspaces for reader in (user_id, EVERYONE)]

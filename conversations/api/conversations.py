@@ -24,6 +24,7 @@ from conversations import state
 from conversations.changes import check_changeable
 from conversations.lifecycle import create_conversation, edit_conversation, move_conversation
 from conversations.listing import ACTIVE_RUNS, ORDERS, rows_for
+from conversations.marks.filters import MarkFilter
 from conversations.messages import Draft, Receipt, send_message
 from conversations.models import Conversation
 from conversations.reruns import rerun_message
@@ -117,6 +118,8 @@ class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
     archived = filters.BooleanFilter(
         "archived_at", "isnull", exclude=True, label="List the archived ones instead."
     )
+    pinned = MarkFilter()
+    unread = MarkFilter()
     order = filters.ChoiceFilter(choices=[(name, name) for name in ORDERS], method="sort")
 
     def __init__(self, data: Any, *args: Any, **kwargs: Any) -> None:

@@ -4,6 +4,7 @@ import { useSignalEffect } from "@preact/signals";
 import { Chat } from "./chat/Chat";
 import { follow } from "./conversation/connection";
 import { openConversation, workspace } from "./conversation/open";
+import { readWhatIsOpen } from "./marks/reading";
 import { PanelArea } from "./panel/PanelButton";
 import { isPanelOpen, onPhone } from "./panel/state";
 import { ProjectEditor } from "./projects/ProjectList";
@@ -16,6 +17,7 @@ import { lazy, onDemand, Waiting } from "./ui/lazy";
 import { Toasts } from "./ui/Toasts";
 import "./app.css";
 
+const BookmarksPage = lazy(() => import("./marks/BookmarksPage"));
 const LibraryPage = lazy(() => import("./artifacts/LibraryPage"));
 const Settings = lazy(() => import("./settings/Settings"));
 
@@ -29,6 +31,7 @@ export function App() {
 function Frame() {
   useSignalEffect(settleAddress);
   useSignalEffect(() => follow(openConversation.value));
+  useSignalEffect(readWhatIsOpen);
   const covered = onPhone.value && isPanelOpen(openConversation.value);
   return (
     <div class="app">
@@ -56,6 +59,14 @@ function CurrentPage() {
   const conversation = openConversation.value;
   if (conversation) return <Chat key={conversation.key} conversation={conversation} />;
 
+  if (page === "bookmarks" && id === workspace.value?.id) {
+    return (
+      <>
+        <TopBar title="Bookmarks" />
+        <BookmarksPage workspace={id} />
+      </>
+    );
+  }
   if (page === "library" && id === workspace.value?.id) {
     return (
       <>

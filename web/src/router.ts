@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 
 export type Route = {
-  page: "workspace" | "project" | "conversation" | "library" | "settings";
+  page: "workspace" | "project" | "conversation" | "library" | "bookmarks" | "settings";
   id: string;
 };
 
@@ -12,6 +12,7 @@ const PAGES: Record<string, Route["page"]> = {
   p: "project",
   c: "conversation",
   library: "library",
+  bookmarks: "bookmarks",
   settings: "settings",
 };
 const path = signal(location.pathname);

@@ -180,6 +180,30 @@ export interface components {
             name: string;
         };
         /**
+         * BookmarkRow
+         * @description `turn` is the number of an outcome, and `entry` that of the reply which `excerpt` begins.
+         */
+        BookmarkRow: {
+            /**
+             * Conversation
+             * Format: uuid
+             */
+            conversation: string;
+            /** Title */
+            title: string;
+            /** Turn */
+            turn: number;
+            /** Entry */
+            entry: number;
+            /** Excerpt */
+            excerpt: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /**
          * CardKind
          * @enum {string}
          */
@@ -583,6 +607,33 @@ export interface components {
             /** Cut */
             cut: boolean;
         };
+        /** MarkList */
+        MarkList: {
+            /** Results */
+            results: components["schemas"]["MarkState"][];
+            /** Next */
+            next: null;
+        };
+        /**
+         * MarkState
+         * @description `id` names a conversation, or for `project_pin` a project. Only a bookmark has a `turn`.
+         *
+         *     A conversation is unread if you marked it `unread`, or a turn of yours has ended `unseen`.
+         */
+        MarkState: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "pin" | "unread" | "unseen" | "bookmark" | "project_pin";
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Turn */
+            turn: number | null;
+        };
         /**
          * Match
          * @description A snippet of an entry, in three parts of plain text. `text` is the part that matched.
@@ -813,6 +864,19 @@ export interface components {
              */
             previous?: string | null;
             results: components["schemas"]["AuditRecord"][];
+        };
+        PaginatedBookmarkRowList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["BookmarkRow"][];
         };
         PaginatedFolderList: {
             /**
@@ -1927,6 +1991,28 @@ export interface components {
              */
             conversation: string;
         };
+        /** MarkEvent */
+        MarkEvent: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "pin" | "unread" | "unseen" | "bookmark" | "project_pin";
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Turn */
+            turn: number | null;
+            /**
+             * Type
+             * @constant
+             */
+            type: "mark";
+            /** On */
+            on: boolean;
+        };
         /** RowEvent */
         RowEvent: {
             /**
@@ -1996,7 +2082,7 @@ export interface components {
              */
             type: "rows";
         };
-        Event: components["schemas"]["ChangeEvent"] | components["schemas"]["DeltaEvent"] | components["schemas"]["RowEvent"] | components["schemas"]["RowsEvent"] | components["schemas"]["RowGoneEvent"] | components["schemas"]["GoneEvent"];
+        Event: components["schemas"]["ChangeEvent"] | components["schemas"]["DeltaEvent"] | components["schemas"]["RowEvent"] | components["schemas"]["RowsEvent"] | components["schemas"]["RowGoneEvent"] | components["schemas"]["GoneEvent"] | components["schemas"]["MarkEvent"];
     };
     responses: never;
     parameters: never;

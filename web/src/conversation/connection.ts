@@ -4,8 +4,16 @@ import { signal, untracked } from "@preact/signals";
 import { ApiError, api } from "../api/client";
 import { Socket } from "../api/socket";
 import type { ServerEvent, State } from "../api/types";
+import { putMark, refreshMarks } from "../marks/marks";
 import { recheckWorkspaces } from "../session";
-import { dropRow, putRow, refreshRows, restartRows } from "../sidebar/rows";
+import {
+  comingsAndGoings,
+  dropRow,
+  putRow,
+  refreshRows,
+  refreshUnlessHeld,
+  restartRows,
+} from "../sidebar/rows";
 import type { Conversation } from "./conversation";
 
 const BUSY_POLL_MS = 700;
@@ -65,6 +73,15 @@ function received(event: ServerEvent): void {
     restartRows();
     return;
   }
+  if (event.type === "mark") {
+    putMark(event, event.on);
+    if (event.kind === "pin" && event.on) refreshUnlessHeld(event.id);
+    return;
+  }
+  // An idle one may have been restored, with its marks.
+  if (event.type === "row" && !event.run_status) refreshUnlessHeld(event.id);
+  if (event.type === "row_gone" || (event.type === "row" && event.archived))
+    comingsAndGoings.value++;
   if (event.type === "row" || event.type === "change") putRow(event);
   if (event.type === "gone") dropRow(event.conversation);
   if (event.type === "row_gone") dropRow(event.id);
@@ -105,6 +122,8 @@ async function fetchChanges(conversation: Conversation): Promise<void> {
     const state = await api.get<State>(
       `conversations/${conversation.id.value}/${since === null ? "" : `?since=${since}`}`,
     );
+    const ended = conversation.run.value && conversation.run.value.id !== state.run?.id;
+    if (ended) refreshMarks(state.workspace).catch(() => {});
     conversation.apply(state);
     putRow(state);
     reached();

@@ -1,35 +1,55 @@
 /** Projects in the sidebar: their list, or the heading of the one that is open. */
 
-import { ChevronLeft, Folder, FolderOpen, Plus, Settings2, Users } from "lucide-preact";
+import { ChevronLeft, Ellipsis, Folder, FolderOpen, Pin, Plus, Users } from "lucide-preact";
 import type { Project } from "../api/types";
 import { workspace } from "../conversation/open";
+import { isMarked } from "../marks/marks";
+import { RowWithMenu } from "../sidebar/RowWithMenu";
 import { Button, IconButton } from "../ui/Button";
 import { lazy } from "../ui/lazy";
+import { Menu } from "../ui/Menu";
 import { Spinner } from "../ui/Spinner";
 import { editedProject, editProject, projectsIn, showAllConversations } from "./projects";
 import "./projects.css";
 
 const OPEN = "Open to the workspace";
 const ProjectDialog = lazy(() => import("./ProjectDialog"));
+const ProjectItems = lazy(() => import("./ProjectItems"));
+const MENU = "Project options";
+
+const isPinned = (project: Project) => isMarked("project_pin", project.id);
 
 export function ProjectList() {
+  const projects = projectsIn(workspace.value?.id).sort((a, b) => +isPinned(b) - +isPinned(a));
   return (
     <section class="project-list" aria-label="Projects">
       <header>
         <h2>Projects</h2>
         <IconButton small icon={Plus} label="New project" onClick={() => editProject("new")} />
       </header>
-      {projectsIn(workspace.value?.id).map((project) => (
-        <a key={project.id} class="row" href={`/p/${project.id}`}>
+      {projects.map((project) => (
+        <RowWithMenu
+          key={project.id}
+          id={project.id}
+          href={`/p/${project.id}`}
+          menuLabel={MENU}
+          preload={ProjectItems.preload}
+          items={<ProjectItems project={project} />}
+        >
           <Folder />
           <span class="truncate">{project.name}</span>
+          {isPinned(project) && (
+            <span class="row-open" role="img" aria-label="Pinned" title="Pinned">
+              <Pin />
+            </span>
+          )}
           {project.open && (
             <span class="row-open" role="img" aria-label={OPEN} title={OPEN}>
               <Users />
             </span>
           )}
           {project.status === "preparing" && <Spinner />}
-        </a>
+        </RowWithMenu>
       ))}
     </section>
   );
@@ -44,12 +64,12 @@ export function ProjectHeading({ project }: { project: Project }) {
       <div>
         <FolderOpen />
         <h2 class="truncate">{project.name}</h2>
-        <IconButton
-          small
-          icon={Settings2}
-          label="Project settings"
-          onClick={() => editProject(project.id)}
-        />
+        <Menu
+          label={MENU}
+          trigger={{ small: true, class: "icon", icon: Ellipsis, "aria-label": MENU }}
+        >
+          <ProjectItems project={project} />
+        </Menu>
       </div>
     </div>
   );

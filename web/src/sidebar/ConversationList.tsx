@@ -1,24 +1,25 @@
 /** The workspace's conversations, in their groups. */
 
-import { ArrowDownWideNarrow, Users } from "lucide-preact";
-import type { Row } from "../api/types";
-import { route } from "../router";
-import { me } from "../session";
+import { ArrowDownWideNarrow } from "lucide-preact";
+import { useRef } from "preact/hooks";
 import { Button } from "../ui/Button";
 import { Menu, MenuGroup, MenuItem } from "../ui/Menu";
-import { Badge } from "../ui/Notice";
-import { Loading, Spinner } from "../ui/Spinner";
-import { toastError } from "../ui/Toasts";
+import { Loading } from "../ui/Spinner";
+import { useAttempt } from "../ui/useAttempt";
+import { ConversationRow, renamedRow } from "./ConversationRow";
+import { MoreOnScroll } from "./MoreOnScroll";
 import { groups, loadMoreRows, morePath, order, refreshRows, rows, rowsError } from "./rows";
 
-const OPEN = "Open to the workspace";
-const WAITING = "Waiting for an answer";
 const ORDERS = [
   ["activity", "Last activity"],
   ["creation", "Creation"],
 ] as const;
 
 export function ConversationList() {
+  const { busy, error, run } = useAttempt();
+  // Rows hold still during a rename: one that moved to another group would lose its field.
+  const shown = useRef(groups.value);
+  if (!rows.value?.some((row) => row.id === renamedRow.value)) shown.current = groups.value;
   if (rowsError.value) {
     return (
       <div class="sidebar-note" role="alert">
@@ -34,41 +35,17 @@ export function ConversationList() {
   return (
     <div class="conversation-list">
       <OrderMenu />
-      {groups.value.map(({ label, rows }) => (
+      {shown.current.map(({ label, rows }) => (
         <section key={label} aria-label={label}>
           <h2>{label}</h2>
           {rows.map((row) => (
-            <RowLink key={row.id} row={row} open={row.id === route.value.id} />
+            <ConversationRow key={row.id} row={row} />
           ))}
         </section>
       ))}
-      {morePath.value && (
-        <Button small variant="ghost" onClick={() => loadMoreRows().catch(toastError)}>
-          Show more
-        </Button>
-      )}
+      {morePath.value && <MoreOnScroll load={() => run(loadMoreRows)} busy={busy} error={error} />}
     </div>
   );
-}
-
-function RowLink({ row, open }: { row: Row; open: boolean }) {
-  return (
-    <a class="row" href={`/c/${row.id}`} aria-current={open ? "page" : undefined}>
-      <span class="truncate">{row.title || "Untitled"}</span>
-      {row.open && (
-        <span class="row-open" role="img" aria-label={OPEN} title={OPEN}>
-          <Users />
-        </span>
-      )}
-      <RunMark row={row} />
-    </a>
-  );
-}
-
-function RunMark({ row: { run_status, creator } }: { row: Row }) {
-  if (run_status !== "waiting") return run_status && <Spinner />;
-  if (creator === me.value?.id) return <Badge tone="warning">Your turn</Badge>;
-  return <span class="row-waiting" role="img" aria-label={WAITING} title={WAITING} />;
 }
 
 function OrderMenu() {

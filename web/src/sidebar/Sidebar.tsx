@@ -1,7 +1,7 @@
 /** The sidebar. On a narrow screen it is a drawer over the page. */
 
 import { effect, signal } from "@preact/signals";
-import { ChevronsUpDown, LibraryBig, SquarePen } from "lucide-preact";
+import { Bookmark, ChevronsUpDown, LibraryBig, Settings, SquarePen } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { workspace } from "../conversation/open";
 import { ProjectHeading, ProjectList } from "../projects/ProjectList";
@@ -14,7 +14,10 @@ import { Menu, MenuGroup, MenuItem } from "../ui/Menu";
 import { useWindowEvent } from "../ui/useWindowEvent";
 import { AccountMenu } from "./AccountMenu";
 import { ConversationList } from "./ConversationList";
+import { clearSearch, focusSearch, SearchBox, SearchResults, searched } from "./SearchBox";
 import "./sidebar.css";
+
+const TAKES_ESCAPE = ".title-field, #search:not(:placeholder-shown)";
 
 export const drawerOpen = signal(false);
 
@@ -23,7 +26,8 @@ function closeDrawer(): void {
 }
 
 effect(() => route.value && closeDrawer());
-matchMedia("(width < 800px)").addEventListener("change", closeDrawer);
+const narrow = matchMedia("(width < 800px)");
+narrow.addEventListener("change", closeDrawer);
 
 export function Sidebar() {
   const open = drawerOpen.value;
@@ -44,11 +48,20 @@ export function Sidebar() {
     if ((target as Element).closest(".sidebar a")) closeDrawer();
   });
 
+  useWindowEvent("keydown", (event) => {
+    const shortcut = event.key === "k" && (event.ctrlKey || event.metaKey) && !event.altKey;
+    if (!shortcut || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    drawerOpen.value = narrow.matches;
+    if (narrow.matches) requestAnimationFrame(focusSearch);
+    else focusSearch();
+  });
+
   // Capturing takes this Esc before the composer can read it as Stop.
   useWindowEvent(
     "keydown",
     (event) => {
-      if (!open || !isSpareEscape(event)) return;
+      if (!open || !isSpareEscape(event) || (event.target as Element).matches(TAKES_ESCAPE)) return;
       event.preventDefault();
       closeDrawer();
     },
@@ -68,25 +81,53 @@ export function Sidebar() {
               ref={newChat}
               class="button secondary new-chat"
               href={project ? `/p/${project.id}` : `/w/${workspace.value.id}`}
+              onClick={clearSearch}
             >
               <SquarePen />
               New chat
             </a>
-            <a
-              class="button ghost sidebar-link"
-              href={`/library/${workspace.value.id}`}
-              aria-current={route.value.page === "library" ? "page" : undefined}
-            >
-              <LibraryBig />
-              Library
-            </a>
-            {project ? <ProjectHeading project={project} /> : <ProjectList />}
-            <ConversationList />
+            <SearchBox />
+            {searched.value ? (
+              <SearchResults
+                key={workspace.value.id}
+                workspace={workspace.value.id}
+                words={searched.value}
+              />
+            ) : (
+              <>
+                <Links workspace={workspace.value.id} />
+                {project ? <ProjectHeading project={project} /> : <ProjectList />}
+                <ConversationList />
+              </>
+            )}
           </>
         )}
         <AccountMenu />
       </nav>
     </>
+  );
+}
+
+function Links({ workspace }: { workspace: string }) {
+  const links = [
+    { page: "bookmarks", label: "Bookmarks", Icon: Bookmark, id: workspace },
+    { page: "library", label: "Library", Icon: LibraryBig, id: workspace },
+    { page: "settings", label: "Settings", Icon: Settings, id: "" },
+  ];
+  return (
+    <div class="sidebar-links">
+      {links.map(({ page, label, Icon, id }) => (
+        <a
+          key={page}
+          class="row"
+          href={`/${page}/${id}`}
+          aria-current={route.value.page === page ? "page" : undefined}
+        >
+          <Icon />
+          {label}
+        </a>
+      ))}
+    </div>
   );
 }
 

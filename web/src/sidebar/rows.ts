@@ -4,15 +4,22 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { api, explain, nextPath, type Page } from "../api/client";
 import type { Row } from "../api/types";
 import { workspace } from "../conversation/open";
+import { isMarked, refreshMarks } from "../marks/marks";
 import { shownProject } from "../projects/projects";
 import { remembered } from "../remembered";
 import { midnight } from "../time";
+import { toastError } from "../ui/Toasts";
 
 export const order = remembered<"activity" | "creation">("order", "activity");
 /** Null until the first page has come. */
 export const rows = signal<Row[] | null>(null);
 export const rowsError = signal("");
 export const morePath = signal<string | null>(null);
+/** Rises when a conversation may have come into view or left it, so that other lists reload. */
+export const comingsAndGoings = signal(0);
+
+const REFRESH_AFTER_MS = 200;
+let refreshTimer: number | undefined;
 
 const workspaceId = computed(() => workspace.value?.id);
 const projectId = computed(() => shownProject.value?.id);
@@ -31,12 +38,13 @@ export const groups = computed(() => {
     "Last 7 days": midnight(7),
     Earlier: -Infinity,
   };
-  const groupOf = (row: Row) =>
-    row.run_status
-      ? "Working"
-      : Object.entries(starts).find(([, start]) => timeOf(row) >= start)?.[0];
+  const groupOf = (row: Row) => {
+    if (row.run_status) return "Working";
+    if (isMarked("pin", row.id)) return "Pinned";
+    return Object.entries(starts).find(([, start]) => timeOf(row) >= start)?.[0];
+  };
   const sorted = (rows.value ?? []).toSorted((a, b) => timeOf(b) - timeOf(a));
-  return ["Working", ...Object.keys(starts)]
+  return ["Working", "Pinned", ...Object.keys(starts)]
     .map((label) => ({ label, rows: sorted.filter((row) => groupOf(row) === label) }))
     .filter((group) => group.rows.length);
 });
@@ -51,16 +59,23 @@ export async function refreshRows(): Promise<void> {
   const mine = new Map<string, Row | null>();
   hints = mine;
   try {
-    // A working conversation may be too old for the first page.
-    const [page, working] = await Promise.all([
+    // A working or pinned conversation may be too old for the first page.
+    const werePinned = new Set(rows.value?.filter((row) => isMarked("pin", row.id)));
+    const [page, working, pinned] = await Promise.all([
       api.get<Page<Row>>(firstPath()),
       api.all<Row>(`${firstPath()}&working=true`),
+      api.all<Row>(`${firstPath()}&pinned=true`),
+      refreshMarks(workspaceId.value),
     ]);
     if (hints !== mine) return;
     const oldest = page.next ? Math.min(...page.results.map(timeOf)) : -Infinity;
-    const later = (rows.value ?? []).filter((row) => timeOf(row) < oldest && !row.run_status);
+    const later = (rows.value ?? []).filter(
+      (row) => timeOf(row) < oldest && !row.run_status && !werePinned.has(row),
+    );
     batch(() => {
-      const fetched = [...later, ...page.results, ...working].filter((row) => !mine.has(row.id));
+      const fetched = [...later, ...page.results, ...working, ...pinned].filter(
+        (row) => !mine.has(row.id),
+      );
       rows.value = distinct([...fetched, ...mine.values()].filter((row) => row !== null));
       if (!later.length) morePath.value = nextPath(page);
       rowsError.value = "";
@@ -76,6 +91,31 @@ export async function refreshRows(): Promise<void> {
 export function restartRows(): void {
   rows.value = null;
   void refreshRows();
+}
+
+/** After news of a conversation that is not held: a restored one, or an old one just pinned. */
+export function refreshUnlessHeld(id: string): void {
+  if (rows.value?.some((row) => row.id === id)) return;
+  clearTimeout(refreshTimer);
+  refreshTimer = window.setTimeout(() => {
+    comingsAndGoings.value++;
+    void refreshRows();
+  }, REFRESH_AFTER_MS);
+}
+
+export async function renameRow(id: string, title: string): Promise<void> {
+  const retitle = (from: string, to: string) => {
+    const held = rows.value?.find((each) => each.id === id);
+    if (held?.title === from) putRow({ ...held, title: to });
+  };
+  const before = rows.value?.find((each) => each.id === id)?.title ?? "";
+  retitle(before, title);
+  try {
+    await api.patch(`conversations/${id}/`, { title });
+  } catch (error) {
+    retitle(title, before);
+    toastError(error);
+  }
 }
 
 export async function loadMoreRows(): Promise<void> {

@@ -1,10 +1,11 @@
-/** The line that ends a turn: copy, info, tokens, fork and time. */
+/** The line that ends a turn: copy, bookmark, info, tokens, fork and time. */
 
 import { useComputed } from "@preact/signals";
 import { GitBranch } from "lucide-preact";
 import { useState } from "preact/hooks";
 import type { Entry } from "../api/types";
 import { forkAfter } from "../conversation/forks";
+import { BookmarkButton } from "../marks/BookmarkButton";
 import { me, models } from "../session";
 import { ago, inFull } from "../time";
 import { Button } from "../ui/Button";
@@ -47,7 +48,10 @@ export function Footer({ entry, conversation }: EntryProps) {
   return (
     <div class="turn-footer" data-newest={newest}>
       {entries.textOf(entry) && (
-        <CopyButton label="Copy reply" text={() => entries.textOf(entry)} />
+        <>
+          <CopyButton label="Copy reply" text={() => entries.textOf(entry)} />
+          <BookmarkButton id={conversation.id.value ?? ""} turn={number} />
+        </>
       )}
       <InfoChip run={run} model={model} {...standing(entry)} />
       {usage && me.value?.show_tokens && (

@@ -28,14 +28,21 @@ function onKeyDown(event: KeyboardEvent): void {
   items.at(to)?.focus();
 }
 
+function focusFirst(list: HTMLElement | null): void {
+  if (!list || list.contains(document.activeElement)) return;
+  const find = (selector: string) => list.querySelector<HTMLElement>(selector);
+  (find(':scope > :only-child > [aria-checked="true"]') ?? find(".menu-item"))?.focus();
+}
+
 function Items({ children }: { children: ComponentChildren }) {
   const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     // The panel takes no focus until the browser has shown it.
-    requestAnimationFrame(() => {
-      const find = (selector: string) => list.current?.querySelector<HTMLElement>(selector);
-      (find(':scope > :only-child > [aria-checked="true"]') ?? find(".menu-item"))?.focus();
-    });
+    requestAnimationFrame(() => focusFirst(list.current));
+    // Items that load on first use come later.
+    const watcher = new MutationObserver(() => focusFirst(list.current));
+    watcher.observe(list.current as Element, { childList: true });
+    return () => watcher.disconnect();
   }, []);
   return (
     <div ref={list} class="menu" role="none" onKeyDown={onKeyDown}>

@@ -1,0 +1,1 @@
+"""What a person notes for themselves: pins, unread marks and bookmarks."""
