@@ -52,7 +52,7 @@ def _of_the_departed(rows: QuerySet[Any], person: str) -> QuerySet[Any]:
 
 
 def _stop_turns(conversation_id: UUID, person: UUID) -> None:
-    with changing(conversation_id) as change:
+    with changing(conversation_id, even_frozen=True) as change:
         for message in [each for each in change.queue if each.author_id == person]:
             queue.remove(change, message)
         if change.run and change.run.starter_id == person:

@@ -1,11 +1,13 @@
 /** Settings, Projects: those of the open workspace that the person can open. */
 
-import { Folder, Plus } from "lucide-preact";
+import { Ellipsis, Folder, Plus } from "lucide-preact";
 import { useEffect } from "preact/hooks";
 import type { Project } from "../api/types";
 import { workspace } from "../conversation/open";
 import { editProject, projectsIn, recheckProjects } from "../projects/projects";
+import { ProjectTidyItems } from "../tidying/ProjectTidyItems";
 import { Button } from "../ui/Button";
+import { Menu } from "../ui/Menu";
 import { Badge } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { Row, Rows } from "./parts";
@@ -43,12 +45,16 @@ function ProjectRow({ project }: { project: Project }) {
       {status === "failed" && <Badge tone="error">Set-up failed</Badge>}
     </>
   );
+  const more = { small: true, icon: Ellipsis, class: "icon", "aria-label": `Actions for ${name}` };
   const facts = [open ? "Open to the workspace" : "Personal", git_url || folder];
   return (
     <Row mark={<Folder />} title={title} hint={facts.filter(Boolean).join(" · ")}>
       <Button small aria-label={`Settings of ${name}`} onClick={() => editProject(id)}>
         Settings
       </Button>
+      <Menu label={name} placement="bottom-end" trigger={more}>
+        <ProjectTidyItems project={project} />
+      </Menu>
     </Row>
   );
 }
