@@ -27,7 +27,7 @@ def record(
         actor_id=by.pk if by else None,
         actor=by.email if by else "",
         workspace_id=workspace_id,
-        target_kind=target._meta.model_name if target else "",
+        target_kind=str(target._meta.model_name) if target else "",
         target_id=str(target.pk) if target else "",
         details=details,
     )

@@ -42,7 +42,7 @@ class WorkspaceSerializer(serializers.ModelSerializer[Workspace]):
 class AuditedUpdate:
     """Writes only the fields that were sent, and records those that changed."""
 
-    request: Request
+    request: Any
 
     def perform_update(self, serializer: Any) -> None:
         row = type(serializer.instance).objects.filter(pk=serializer.instance.pk)

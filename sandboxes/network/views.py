@@ -42,7 +42,7 @@ class HostSerializer(serializers.Serializer[Any]):
 class HostViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Any]):
     serializer_class = HostSerializer
 
-    def add(self, **owner: Workspace) -> Response:
+    def add(self, **owner: Any) -> Response:
         fields = parse(HostSerializer, self.request.data)
         with auditing(self.get_queryset().filter(**fields), by=person(self.request)):
             row, _ = self.get_queryset().get_or_create(**owner, **fields)

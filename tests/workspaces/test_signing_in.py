@@ -86,6 +86,7 @@ def test_a_person_changes_their_preferences_but_not_their_rights(person):
     me = person.do("PATCH", "me/", {"time_zone": "Asia/Tokyo", "site_admin": True})
     assert (me["time_zone"], me["site_admin"]) == ("Asia/Tokyo", False)
     assert person.ask("PATCH", "me/", {"time_zone": "../etc"})[0] == 400
+    assert person.do("PATCH", "me/", {"email": "other@example.com"}) == me
 
 
 def test_only_a_workspaces_admins_can_cap_it(person, teammate, outsider):

@@ -103,7 +103,15 @@ function MemberRow({ member: { id, name, email, active, ...member }, of, onRemov
   );
   const trigger = { small: true, "aria-label": `${name}: ${label}`, children: face };
   return (
-    <Row mark={mark} title={title} hint={email}>
+    <Row
+      mark={mark}
+      title={title}
+      hint={
+        <div class="truncate" title={email}>
+          {email}
+        </div>
+      }
+    >
       {of.grants.includes(role.value) ? (
         <Menu label={name} placement="bottom-end" trigger={trigger}>
           <MenuGroup>
