@@ -164,6 +164,11 @@ class Usage(models.Model):
             models.Index(name="usage_by_workspace", fields=["workspace_id", "created_at"]),
             models.Index(name="usage_by_model", fields=["model", "created_at"]),
             models.Index(name="usage_by_provider", fields=["provider", "created_at"]),
+            models.Index(
+                name="side_calls",
+                fields=["purpose", "created_at"],
+                condition=~models.Q(purpose="reply"),
+            ),
         ]
 
     def __str__(self) -> str:

@@ -17,6 +17,7 @@ from workspaces.models import Member, User, Workspace
 from workspaces.people import join_some_workspace
 
 OWNER = Member.Role.OWNER
+MEMBERS_SHOWN = 100  # Each posts five fields, and Django takes 1,000.
 
 admin.site.unregister(Group)
 
@@ -25,12 +26,29 @@ class MemberForm(forms.ModelForm[Member]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for name in self.fields.keys() & {"user", "workspace"}:
-            self.fields[name].disabled = bool(self.instance.pk)
+            if self.instance.pk:  # An autocomplete would look its one choice up again.
+                chosen = getattr(self.instance, name)
+                self.fields[name].widget = forms.Select(choices=[(chosen.pk, str(chosen))])
+                self.fields[name].disabled = True
+        for name, field in self.fields.items():
+            field.widget.attrs["aria-label"] = name.capitalize()  # A table's rows have no labels.
+
+
+class FirstMembers(forms.BaseInlineFormSet[Member, Any, MemberForm]):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        members = super().get_queryset().select_related("user", "workspace")
+        self.first = members.order_by("pk")[:MEMBERS_SHOWN]
+
+    def get_queryset(self) -> Any:
+        return self.first
 
 
 class MemberInline(admin.TabularInline[Member, Any]):
     model = Member
     form = MemberForm
+    formset = FirstMembers
+    verbose_name_plural = f"Members (the first {MEMBERS_SHOWN}; each is also on its person's page)"
     autocomplete_fields = ["user", "workspace"]
     extra = 1
 

@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name_plural': 'usage',
-                'indexes': [models.Index(fields=['created_at'], name='usage_by_time'), models.Index(fields=['person_id', 'created_at'], name='usage_by_person'), models.Index(fields=['workspace_id', 'created_at'], name='usage_by_workspace'), models.Index(fields=['model', 'created_at'], name='usage_by_model'), models.Index(fields=['provider', 'created_at'], name='usage_by_provider')],
+                'indexes': [models.Index(fields=['created_at'], name='usage_by_time'), models.Index(fields=['person_id', 'created_at'], name='usage_by_person'), models.Index(fields=['workspace_id', 'created_at'], name='usage_by_workspace'), models.Index(fields=['model', 'created_at'], name='usage_by_model'), models.Index(fields=['provider', 'created_at'], name='usage_by_provider'), models.Index(condition=models.Q(('purpose', 'reply'), _negated=True), fields=['purpose', 'created_at'], name='side_calls')],
             },
         ),
         migrations.CreateModel(
