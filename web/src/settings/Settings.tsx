@@ -64,7 +64,7 @@ function Navigation({ groups, open }: { groups: Groups; open?: SettingsPage }) {
             {pages.map((page) => (
               <li key={page.name}>
                 <a
-                  class="button ghost sidebar-link"
+                  class="button ghost"
                   href={page.path}
                   aria-current={page === open ? "page" : undefined}
                 >
