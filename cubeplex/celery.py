@@ -10,4 +10,3 @@ app = Celery("cubeplex")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()  # Request threads reach it through `celery.current_app`.
 app.autodiscover_tasks()
-app.autodiscover_tasks(["cubeplex.tidying"])
