@@ -120,7 +120,9 @@ def test_the_scheduler_finishes_a_removal_that_was_cut_short(teammate, model):
     assert (Run.objects.get().status, Message.objects.count()) == ("stopped", 0)
 
 
-def test_django_admin_edits_members_under_the_same_rules(client, person, teammate, model):
+def test_django_admin_edits_members_under_the_same_rules(
+    client, person, teammate, model, monkeypatch
+):
     client.force_login(boss := UserFactory(site_admin=True))
     teammate.send(teammate.start(), "Under way")
 
@@ -144,3 +146,7 @@ def test_django_admin_edits_members_under_the_same_rules(client, person, teammat
     assert (roles(person.workspace), Run.objects.get().status) == (["admin", "owner"], "stopped")
     events = AuditRecord.objects.filter(actor=boss.email, action__startswith="member")
     assert {each.action for each in events} == {"member_added", "member_changed", "member_removed"}
+
+    monkeypatch.setattr("cubeplex.adminsite.people.MAX_INLINE_MEMBERS", 1)
+    save({"id": person.member.pk, "role": "member"}, member)
+    assert roles(person.workspace) == ["admin", "owner"]
