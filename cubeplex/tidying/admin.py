@@ -94,7 +94,7 @@ class TidyAdmin(admin.ModelAdmin[Any]):
         context |= {"title": str(kw["obj"]), "subtitle": None, "state": _state_of(kw["obj"])}
         return super().render_change_form(request, context, *args, **kw)
 
-    def get_ordering(self, request: HttpRequest) -> list[str]:
+    def get_ordering(self, request: HttpRequest) -> list[Any]:
         state = request.GET.get("state")
         return [f"-{state}_at" if state in _states_of(self.model) else "-created_at"]
 

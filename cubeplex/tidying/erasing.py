@@ -73,7 +73,8 @@ def _alone() -> Iterator[bool]:
 
 
 def _erase_conversation(conversation: Conversation) -> None:
-    _erase_sandbox(conversation.pk, but_for=conversation)
+    own = Sandbox(str(conversation.pk))
+    async_to_sync(own.erase)(keep=_wanted_logs(conversation.pk, conversation))
     _erase_logs_elsewhere(conversation)
     discarding.discard_artifacts(conversation)
     discarding.discard_attachments(conversation)
@@ -83,7 +84,8 @@ def _erase_conversation(conversation: Conversation) -> None:
 
 
 def _erase_project(project: Project) -> None:
-    _erase_sandbox(project.pk)
+    # No log is kept: without the project, its secrets could not be taken out of one.
+    async_to_sync(Sandbox(str(project.pk)).erase)(keep=())
     about_it = Prompt.objects.filter(instructions__contains=f"# Project: {project.name}\n")
     in_use = Run.objects.filter(prompt__in=about_it.values("pk")).values("prompt")
     about_it.exclude(pk__in=in_use).delete()
@@ -93,10 +95,6 @@ def _erase_project(project: Project) -> None:
 def _erase_row(row: Conversation | Project) -> None:
     idempotency.forget_answers(about=row.pk)
     row.delete()
-
-
-def _erase_sandbox(key: UUID, but_for: Conversation | None = None) -> None:
-    async_to_sync(Sandbox(str(key)).erase)(keep=_wanted_logs(key, but_for))
 
 
 def _erase_logs_elsewhere(conversation: Conversation) -> None:
@@ -114,7 +112,7 @@ def _erase_logs_elsewhere(conversation: Conversation) -> None:
         async_to_sync(Sandbox(str(key)).erase_logs)(unwanted)
 
 
-def _wanted_logs(key: UUID, but_for: Conversation | None) -> set[str]:
+def _wanted_logs(key: UUID, but_for: Conversation) -> set[str]:
     """Return the tasks in a sandbox that other conversations show, such as its forks."""
     tasks = Task.objects.filter(sandbox_key=key).exclude(conversation=but_for)
     return set(tasks.values_list("job", flat=True))
