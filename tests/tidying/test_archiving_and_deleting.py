@@ -36,6 +36,7 @@ def test_archiving_stops_its_work_and_refuses_every_change(person, worker):
     path = f"conversations/{conversation}/"
     person.talk(conversation, script(PRESENT, "Done."))
     turn = person.entries(conversation, "outcome")[0]
+    person.do("PUT", f"{path}turns/{turn['number']}/bookmark/")
     make_busy(person, conversation, 7101)
     stakes = {"conversations": 1, "runs": 1, "queued": 1, "tasks": 1, "shares": 0}
     assert person.get(f"{path}tidying/") == stakes | {"can_tidy": True}
@@ -56,6 +57,7 @@ def test_archiving_stops_its_work_and_refuses_every_change(person, worker):
         assert code(person, method, path + tail, **body) == "archived", tail
     assert code(person, "POST", f"runs/{turn['run']}/retry/") == "archived"
     assert person.get(f"{path}files/text/?path=a.md")["text"] == "A"
+    assert person.get("bookmarks/")["results"] and person.get("artifacts/")["results"]
     assert not person.post(f"{path}fork/")["archived"]
 
     assert not person.post(f"{path}restore/")["archived"]
@@ -69,20 +71,24 @@ def test_a_deleted_conversation_is_gone_everywhere_until_it_is_restored(
     path, place = f"conversations/{conversation}/", f"workspace={person.workspace_id}"
     person.talk(conversation, script(PRESENT, "Narwhal."))
     link = person.post(f"{path}shares/")["id"]
+    turn = person.entries(conversation, "outcome")[0]["number"]
+    for mark in ("pin/", f"turns/{turn}/bookmark/"):
+        teammate.do("PUT", path + mark)
     make_busy(person, conversation, 7102)
     tab, sidebar = web.follow(teammate, conversation), web.follow(person, conversation)
     tab.event("change")
     sidebar.event("change")
 
     def sightings():
-        lists = ["conversations/?", "conversations/?q=narwhal&", "artifacts/?"]
+        lists = ["conversations/?", "conversations/?q=narwhal&", "conversations/?pinned=true&"]
+        lists += ["artifacts/?", "bookmarks/?"]
         return [len(teammate.get(each + place)["results"]) for each in lists]
 
-    assert sightings() == [1, 1, 1]
+    assert sightings() == [1] * 5
     assert person.ask("DELETE", f"{path}?keep_shares=true") == (204, None)
     assert tab.event("gone")["conversation"] == sidebar.event("row_gone")["id"] == conversation
     wait_until_stopped(7102)
-    assert sightings() == [0, 0, 0]
+    assert sightings() == [0] * 5
     for method, tail in (("GET", ""), ("DELETE", ""), ("POST", "restore/"), ("POST", "fork/")):
         assert code(person, method, path + tail) == "not_found"
     assert "Walrus" in admin.page("conversation", "?state=deleted")
@@ -90,7 +96,7 @@ def test_a_deleted_conversation_is_gone_everywhere_until_it_is_restored(
     assert "Restored 1 conversation." in admin.act("conversation", "restore", conversation)
     # Winding up told the sidebar of no row, so the first that it hears of is the restored one.
     assert sidebar.event("row")["run_status"] is None
-    assert sightings() == [1, 1, 1]
+    assert sightings() == [1] * 5
     state = teammate.state(conversation)
     assert (state["run"], state["held"]["code"], Run.objects.count()) == (None, "stopped", 3)
     assert teammate.queue(conversation) == ["Later"]

@@ -16,14 +16,15 @@ from tests.artifacts.test_attachments import client, try_upload, upload
 from tests.scripted import call, script
 from tests.services import wait_until
 from tests.workspaces.test_projects import make
-from workspaces.models import AuditRecord
+from workspaces.models import AuditRecord, User
 
 # PostgreSQL keeps dead rows until it reuses their space, so its tables are read instead.
 DATABASE = home.HOME / "postgres"
 
 
 def places_holding(word):
-    found = set()
+    """The home is shared, so what other tests left before this one began is not read."""
+    found, began = set(), User.objects.earliest("created_at").created_at.timestamp() - 1
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(
@@ -32,7 +33,9 @@ def places_holding(word):
             )
             found |= {table for _ in cursor.fetchall()}
     for path in home.HOME.rglob("*"):
-        if not path.is_relative_to(DATABASE) and path.is_file():
+        if path.is_relative_to(DATABASE) or path.is_symlink():
+            continue
+        if path.is_file() and path.stat().st_ctime > began:
             content = path.read_bytes()
             with suppress(zlib.error):  # A snapshot's objects.
                 content = zlib.decompress(content)
@@ -73,8 +76,9 @@ def test_a_marker_written_after_the_last_fork_is_nowhere_after_a_purge_that_was_
     person.send(conversation, script({"words": 8, "gate": "half"}))
     repeatable = ("POST", f"{path}messages/", {"text": word})
     person.do(*repeatable, **{"Idempotency-Key": "message"})
+    assert person.get(f"conversations/?q={word}")["results"]
     holders = {str(place) for place in places_holding(word)}
-    for part in ("idempotency", "entry", "share", "attachments/", "artifacts/", "snapshots/"):
+    for part in ("idempotency", "search", "share", "attachments/", "artifacts/", "snapshots/"):
         assert any(part in place for place in holders), part
     assert any(f"{project}/logs" in place for place in holders)
 

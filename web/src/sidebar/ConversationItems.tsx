@@ -12,7 +12,7 @@ type Props = {
   row: Row;
   onRename: () => void;
   onPinned?: () => void;
-  /** Items that only one of the menus has. */
+  /** Items that only one of the menus has. They change it, so an archived one has none. */
   children?: ComponentChildren;
 };
 
@@ -44,7 +44,7 @@ export default function ConversationItems({ row, onRename, onPinned, children }:
       <MenuGroup>
         <ExportItems id={id} />
       </MenuGroup>
-      {children}
+      {!row.archived && children}
       <TidyItems row={row} />
     </>
   );

@@ -24,8 +24,8 @@ export default function ArchivedBanner({ id }: { id: string }) {
   );
   return (
     <Notice actions={!refused && button}>
-      This conversation is archived.{" "}
-      {refused ? "Its creator or a workspace admin can restore it." : "Restore it to go on."}
+      This conversation is archived.
+      {refused && " Its creator or a workspace admin can restore it."}
     </Notice>
   );
 }
