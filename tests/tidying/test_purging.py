@@ -76,7 +76,7 @@ def test_a_marker_written_after_the_last_fork_is_nowhere_after_a_purge_that_was_
     person.send(conversation, script({"words": 8, "gate": "half"}))
     repeatable = ("POST", f"{path}messages/", {"text": word})
     person.do(*repeatable, **{"Idempotency-Key": "message"})
-    assert person.get(f"conversations/?q={word}")["results"]
+    wait_until(lambda: person.get(f"conversations/?q={word}")["results"])
     holders = {str(place) for place in places_holding(word)}
     for part in ("idempotency", "search", "share", "attachments/", "artifacts/", "snapshots/"):
         assert any(part in place for place in holders), part
