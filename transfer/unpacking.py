@@ -23,6 +23,9 @@ CHUNK_BYTES = 64 << 10
 CONVERSATIONS = re.compile(r"conversations(-\d+)?\.json")
 SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 ESCAPE = re.compile(r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|(\\ud[89a-f]\w\w)", re.IGNORECASE)
+# ijson's C parser crashes the process at a number that Python refuses to convert.
+DIGITS = re.compile(r"[0-9]{15}[0-9]*")
+MAX_DIGITS = 200
 
 Event = tuple[str, Any]
 
@@ -155,4 +158,11 @@ class Mended:
         text = held.getvalue()
         if SURROGATE.search(text):
             text = ESCAPE.sub(lambda found: "\ufffd" if found[1] else found[0], text)
-        return text.encode()
+        return DIGITS.sub(_defused, text).encode()
+
+
+def _defused(digits: re.Match[str]) -> str:
+    """Escape a digit of a vast number or exponent. In a string, that changes nothing."""
+    run, before = digits[0], digits.string[max(digits.start() - 2, 0) : digits.start()]
+    is_vast = len(run) > MAX_DIGITS or before.rstrip("+-").endswith(("e", "E"))
+    return f"{run[:4]}\\u003{run[4]}{run[5:]}" if is_vast else run  # Past any \u before it.

@@ -28,13 +28,14 @@ def age(**span):
 def test_a_second_import_adds_only_what_is_new(person, teammate, monkeypatch):
     monkeypatch.setattr("transfer.unpacking.CHUNK_BYTES", 7)
     monkeypatch.setattr("transfer.unpacking.MAX_CONVERSATION_BYTES", 5000)
+    odd = "😀" * 9 + "\x01" + "7" * 300
     deep = json.loads("[" * 200 + "]" * 200)
     bad = [exchange("Huge", "x" * 4500), exchange("Deep") | {"more": deep}, 7]
-    file = [exchange("One", "😀" * 9), *bad, exchange("Two")]
+    file = [exchange("One", odd), *bad, exchange("Two")]
     job = bring(person, file)
     assert (*counts(job), job["progress"], is_stored(job)) == ("completed", 2, 0, 3, 1, False)
     assert [each["title"] for each in job["problems"]] == ["Huge", "Deep", ""]
-    assert person.entries(titled(person)["One"], "reply")[0]["text"] == "😀" * 9
+    assert person.entries(titled(person)["One"], "reply")[0]["text"] == odd
     assert counts(bring(person, zipped({"chats.json": file}))) == ("completed", 0, 2, 3)
     assert counts(bring(teammate, file)) == ("completed", 2, 0, 3)
 
@@ -48,6 +49,8 @@ def test_a_file_that_cannot_be_read_says_why(person):
     for content, added, cause in [
         (whole[:-30], 1, "cut short"),
         (b"%PDF-1.7", 0, "not JSON"),
+        (b"[%b]" % (b"9" * 5000), 0, "not JSON"),
+        (b"[1e-%b]" % (b"9" * 30), 0, "not JSON"),
         (b"[]", 0, "no conversations"),
         ([{"name": "Mine"}] * 50, 0, "not an export"),
         (zipped({"a.png": ""}), 0, "no JSON file"),

@@ -13,9 +13,8 @@ from transfer.sources.loose import Loose, When, as_arguments, as_text
 
 # Before replies had an `output`, their reasoning and calls were written into their text.
 FOLD = re.compile(
-    r'<details\s+type="(reasoning|tool_calls)"([^<>]*)>\s*(?:<summary>[^<]*</summary>)?'
-    r"((?:(?!<details\b).)*?)</details>",
-    re.DOTALL,
+    r'<details\s+type="(reasoning|tool_calls)"([^<>]*+)>\s*+(?:<summary>[^<]*+</summary>)?+'
+    r"((?:[^<]++|<(?!/?details\b))*+)</details>",
 )
 
 
@@ -43,7 +42,7 @@ class Output(Loose):
 
 
 class Message(Loose):
-    parent: str = Field("", alias="parentId")
+    parent: str = Field(default="", alias="parentId")
     role: str = ""
     content: Any = ""
     output: list[Output] = Field(default_factory=list)
@@ -55,7 +54,7 @@ class Message(Loose):
 
 
 class History(Loose):
-    current: str = Field("", alias="currentId")
+    current: str = Field(default="", alias="currentId")
     messages: dict[str, Message] = Field(default_factory=dict)
 
 

@@ -79,7 +79,7 @@ function Item({ source, conversation }: { source: Signal<Entry>; conversation: C
     >
       {entry.kind === "outcome" && <Changes entry={entry} conversation={conversation} />}
       <View entry={entry} conversation={conversation} />
-      {entry.left_out.length > 0 && <LeftOut names={entry.left_out} />}
+      {entry.left_out.length > 0 && <LeftOut entry={entry} />}
     </div>
   );
 }
