@@ -4,10 +4,9 @@ import json
 
 import pytest
 from django.test import Client
-from django.utils import timezone
 
 from conversations.models import Conversation, Entry, SharePage
-from conversations.shares.actions import revoke_all
+from cubeplex.tidying.purging import purge_conversation
 from tests.scripted import script
 from workspaces.models import AuditRecord, Project, SitePolicy
 
@@ -141,13 +140,20 @@ def test_who_makes_and_revokes_and_how_long_a_link_lasts(person, teammate, outsi
     assert outsider.ask("DELETE", f"shares/{link}/")[0] == 404
     person.do("DELETE", f"shares/{share(teammate, theirs)}/")  # As an admin of the workspace.
 
-    Conversation.objects.update(deleted_at=timezone.now())
+    teammate.do("DELETE", f"conversations/{theirs}/?keep_shares=true")
     assert outsider.ask("GET", f"shares/{link}/snapshot/")[0] == 200
     assert [each["id"] for each in teammate.get("shares/")["results"]] == [link]
     teammate.member.delete()
     assert outsider.ask("GET", f"shares/{link}/snapshot/")[0] == 404
     teammate.do("DELETE", f"shares/{link}/")
-    revoke_all(Conversation.objects.get(pk=ours), by=None)
+    person.do("DELETE", f"conversations/{ours}/")
+    assert outsider.ask("GET", f"shares/{our_link}/snapshot/")[0] == 404
+
+    kept = written(person, said("Hello"))
+    link = share(person, kept)
+    person.do("DELETE", f"conversations/{kept}/?keep_shares=true")
+    purge_conversation(conversation=Conversation.objects.get(pk=kept), by=person.user)
+    assert outsider.ask("GET", f"shares/{link}/snapshot/")[0] == 404
     assert not SharePage.objects.exists()
 
 
