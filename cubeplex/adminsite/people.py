@@ -35,7 +35,7 @@ class MemberForm(forms.ModelForm[Member]):
             field.widget.attrs["aria-label"] = name.capitalize()  # A table's rows have no labels.
 
 
-class FirstMembers(forms.BaseInlineFormSet[Member, Any, MemberForm]):
+class FirstMembers(forms.BaseInlineFormSet[Member, Any, Any]):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         members = super().get_queryset().select_related("user", "workspace")
