@@ -11,7 +11,7 @@ export function MoreOnScroll({ load, busy, error }: Props) {
     if (busy || error || !end.current) return;
     const watcher = new IntersectionObserver(
       (seen) => seen.some((each) => each.isIntersecting) && load(),
-      { root: end.current.closest(".conversation-list"), rootMargin: "200px" },
+      { root: end.current.closest(".sidebar-scroller"), rootMargin: "200px" },
     );
     watcher.observe(end.current);
     return () => watcher.disconnect();

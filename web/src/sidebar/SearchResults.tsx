@@ -72,7 +72,7 @@ export default function SearchResults(props: Props) {
 
   const settled = !pending && !list.error;
   return (
-    <div class="conversation-list search-results">
+    <div class="sidebar-scroller search-results">
       {active && (
         <div id="search-results" role="listbox" aria-label="Search results" aria-busy={pending}>
           {hits.map((hit, index) => (

@@ -94,11 +94,11 @@ export function Sidebar() {
                 words={searched.value}
               />
             ) : (
-              <>
+              <div class="sidebar-scroller">
                 <Links workspace={workspace.value.id} />
                 {project ? <ProjectHeading project={project} /> : <ProjectList />}
                 <ConversationList />
-              </>
+              </div>
             )}
           </>
         )}
