@@ -15,12 +15,14 @@ from conversations.shapes import Match
 from workspaces.access import person
 
 RECENT, RECENT_ENTRIES = 200, 15_000  # How much is tested directly before the index is asked.
+# A word in this many of a sample of them is quicker to go on testing than to list from the index.
+SAMPLE, NEARLY_ALL = 10, 8
 
 # `IS TRUE` and `OFFSET 0` keep the planner from trading one of these two ways for the other.
 HOLDS = """
     EXISTS (
         SELECT FROM conversations_searchblock
-        WHERE conversation_id = recent.id AND (tokens @@ %s::tsquery) IS TRUE OFFSET 0
+        WHERE conversation_id = conversations_conversation.id AND (tokens @@ %s::tsquery) IS TRUE OFFSET 0
     )
 """
 INDEXED = """
@@ -34,8 +36,17 @@ TEST_RECENT = """
         FROM ({listed}) AS listed (id, length)
     )
     SELECT (SELECT count(*) < %s AND bool_and(affordable) IS NOT FALSE FROM recent),
-           ARRAY(SELECT id::text FROM recent WHERE affordable AND {holds} LIMIT %s)
+           ARRAY(
+               SELECT id::text FROM recent AS conversations_conversation
+               WHERE affordable AND {holds} LIMIT %s
+           ),
+           ARRAY[{samples}]
 """
+SAMPLED = f"""(
+    SELECT count(*) FROM (SELECT id FROM recent WHERE affordable LIMIT {SAMPLE})
+        AS conversations_conversation
+    WHERE {HOLDS}
+)"""
 
 
 def search_page(
@@ -67,13 +78,17 @@ def _holding(rows: QuerySet[Any], words: list[Word], first: int | None) -> Query
     if not common:
         return rows
     listed, parameters = rows.values_list("pk", "length")[:RECENT].query.sql_with_params()
-    test = TEST_RECENT.format(listed=listed, holds=" AND ".join([HOLDS] * len(common)))
+    holds, samples = " AND ".join([HOLDS] * len(common)), ", ".join([SAMPLED] * len(common))
+    test = TEST_RECENT.format(listed=listed, holds=holds, samples=samples)
     with connection.cursor() as cursor:
-        cursor.execute(test, [RECENT_ENTRIES, *parameters, RECENT, *common, first])
-        tested_all, found = cursor.fetchone()
+        cursor.execute(test, [RECENT_ENTRIES, *parameters, RECENT, *common, first, *common])
+        tested_all, found, hits = cursor.fetchone()
     if tested_all or len(found) == first:
         return _among(rows, found)
-    return rows.filter(*(RawSQL(INDEXED, [each], BooleanField()) for each in common))
+    for count, tsquery in sorted(zip(hits, common, strict=True)):
+        way = HOLDS if count >= NEARLY_ALL else INDEXED
+        rows = rows.filter(RawSQL(way, [tsquery], BooleanField()))
+    return rows
 
 
 def _among(rows: QuerySet[Any], ids: Iterable[str]) -> QuerySet[Any]:

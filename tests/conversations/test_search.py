@@ -183,12 +183,13 @@ def test_a_search_takes_a_fixed_number_of_queries(person, django_assert_num_quer
         assert len(search(person, "hello")) == 3
 
 
-@pytest.mark.parametrize(("rare", "recent"), [(1000, 200), (8, 200), (8, 12), (0, 3)])
+@pytest.mark.parametrize(("rare", "recent"), [(1000, 200), (8, 12), (0, 4)])
 def test_every_way_of_searching_agrees_with_reading_everything(
     person, teammate, outsider, monkeypatch, rare, recent
 ):
     monkeypatch.setattr("conversations.search.words.RARE", rare)
     monkeypatch.setattr("conversations.search.finding.RECENT", recent)
+    monkeypatch.setattr("conversations.search.finding.NEARLY_ALL", 3)
     monkeypatch.setattr("conversations.search.blocks.MAX_TEXTS", 2)
     monkeypatch.setattr("conversations.search.indexing.ENTRIES", 4)
     monkeypatch.setattr("core.formats.Pagination.page_size", 5)
