@@ -9,14 +9,14 @@ from conversations.models import Conversation, Run
 from conversations.visibility import seen_by
 
 ORDERS = {"activity": "-active_at", "creation": "-created_at"}
-SHOWN = ("workspace", "project", "title", "creator", "open", "archived_at")
 ACTIVE_RUNS = Run.objects.filter(ended_at=None)
+STATUS = Subquery(ACTIVE_RUNS.filter(conversation=OuterRef("pk")).values("status"))
+# What `state.row` reads. Tuples with these names are much quicker to make than conversations.
+SHOWN = ["pk", "workspace_id", "project_id", "creator_id", "title", "open", "run_status"]
+SHOWN += ["created_at", "active_at", "archived_at"]
 # Built once: putting it together costs more than PostgreSQL takes to answer it.
-ROWS = (
-    Conversation.objects.only(*SHOWN, "created_at", "active_at")
-    .annotate(run_status=Subquery(ACTIVE_RUNS.filter(conversation=OuterRef("pk")).values("status")))
-    .order_by("-active_at")
-)
+ROWS = Conversation.objects.annotate(run_status=STATUS).values_list(*SHOWN, named=True)
+ROWS = ROWS.order_by(ORDERS["activity"])
 
 
 def rows_for(user_id: UUID) -> QuerySet[Any]:

@@ -8,6 +8,7 @@ from conversations.api.background import CallOutputView, StopAllView, TaskViewSe
 from conversations.api.conversations import ConversationViewSet
 from conversations.api.runs import CardViewSet, RunViewSet
 from conversations.api.sandbox import ProjectRestartView, SandboxView
+from conversations.api.sidebar import SidebarView
 from conversations.api.turns import DiffView, UndoView
 from conversations.api.up_next import UpNextViewSet
 
@@ -21,6 +22,7 @@ router.register("cards", CardViewSet)
 
 urlpatterns = [
     *router.urls,
+    path("sidebar/", SidebarView.as_view()),
     path("marks/", marks.MarksView.as_view()),
     path("conversations/<uuid:pk>/pin/", marks.PinView.as_view()),
     path("conversations/<uuid:pk>/unread/", marks.UnreadView.as_view()),

@@ -24,7 +24,7 @@ def workspaces_of(user: User) -> QuerySet[Workspace]:
     return theirs.order_by("created_at")
 
 
-def projects_of(user: User) -> QuerySet[Project]:
+def projects_of(user: User | UUID) -> QuerySet[Project]:
     """Return the projects that the person can open, and so whose sandboxes they see."""
     theirs = Project.objects.filter(Q(creator=user) | Q(open=True), workspace__members__user=user)
     return theirs.filter(deleted_at=None).select_related("workspace", "folder")

@@ -95,11 +95,8 @@ class CubePlex(Http):
         return sum(entry["kind"] in ("message", "reply") for entry in event["entries"])
 
     async def list_chats(self) -> list[str]:
-        path = f"{API}conversations/?workspace={self._workspace}&order=activity"
-        recent, working = await asyncio.gather(
-            self.call("GET", path), self.call("GET", f"{path}&working=true")
-        )
-        rows = working["results"] + recent["results"]
+        page = await self.call("GET", f"{API}sidebar/?workspace={self._workspace}&order=activity")
+        rows = page["on_top"] + page["results"]
         return list({row["id"]: row["title"] for row in rows}.values())
 
     async def search(self, query: str) -> list[str]:

@@ -1,13 +1,15 @@
 """Reads a person's marks on what they may see now."""
 
-from typing import cast
+from typing import Any, cast
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from conversations.marks.models import Bookmark, Mark, ProjectPin
 from conversations.marks.shapes import BookmarkRow, MarkKind, MarkState
-from conversations.visibility import visible_to
+from conversations.models import Conversation
+from conversations.visibility import seen_by, visible_to
+from core.prepared import prepared
 from workspaces.access import projects_of
 from workspaces.models import User
 
@@ -15,23 +17,13 @@ MAX_UNSEEN = 1000  # A script leaves one for every conversation that it talks in
 
 
 def marks_of(user: User, workspace: UUID) -> list[MarkState]:
-    visible = visible_to(user).filter(workspace=workspace)
-    marks = Mark.objects.filter(user=user, conversation__in=visible)
-    chosen = marks.exclude(kind=Mark.Kind.UNSEEN).values_list("kind", "conversation")
-    unseen = marks.filter(kind=Mark.Kind.UNSEEN).order_by("-conversation__active_at")
-    bookmarks = bookmarks_of(user).filter(conversation__workspace=workspace)
-    projects = projects_of(user).filter(workspace=workspace)
-    pins = ProjectPin.objects.filter(user=user, project__in=projects)
     return [
         *(
             MarkState(kind=cast(MarkKind, kind), id=pk, turn=None)
-            for kind, pk in [*chosen, *unseen.values_list("kind", "conversation")[:MAX_UNSEEN]]
+            for kind, pk in [*_chosen(user.pk, workspace), *_unseen(user.pk, workspace)]
         ),
-        *(
-            MarkState(kind="bookmark", id=pk, turn=turn)
-            for pk, turn in bookmarks.values_list("conversation", "turn")
-        ),
-        *(MarkState(kind="project_pin", id=pin.project_id, turn=None) for pin in pins),
+        *(MarkState(kind="bookmark", id=pk, turn=turn) for pk, turn in _turns(user.pk, workspace)),
+        *(MarkState(kind="project_pin", id=pk, turn=None) for pk in _projects(user.pk, workspace)),
     ]
 
 
@@ -49,3 +41,33 @@ def bookmark_row(bookmark: Bookmark) -> BookmarkRow:
         "excerpt": bookmark.excerpt,
         "created_at": bookmark.created_at,
     }
+
+
+@prepared
+def _chosen(user_id: UUID, workspace: UUID) -> QuerySet[Any, Any]:
+    marks = _theirs(Mark, user_id, workspace).exclude(kind=Mark.Kind.UNSEEN)
+    return marks.values_list("kind", "conversation")
+
+
+@prepared
+def _unseen(user_id: UUID, workspace: UUID) -> QuerySet[Any, Any]:
+    marks = _theirs(Mark, user_id, workspace).filter(kind=Mark.Kind.UNSEEN)
+    newest = marks.order_by("-conversation__active_at")
+    return newest.values_list("kind", "conversation")[:MAX_UNSEEN]
+
+
+@prepared
+def _turns(user_id: UUID, workspace: UUID) -> QuerySet[Any, Any]:
+    return _theirs(Bookmark, user_id, workspace).values_list("conversation", "turn")
+
+
+@prepared
+def _projects(user_id: UUID, workspace: UUID) -> QuerySet[Any, Any]:
+    projects = projects_of(user_id).filter(workspace=workspace)
+    pins = ProjectPin.objects.filter(user=user_id, project__in=projects)
+    return pins.values_list("project", flat=True)
+
+
+def _theirs(model: type[Mark | Bookmark], user_id: UUID, workspace: UUID) -> QuerySet[Any]:
+    visible = seen_by(user_id, Conversation.objects.filter(workspace=workspace))
+    return model.objects.filter(user=user_id, conversation__in=visible)

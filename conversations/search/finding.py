@@ -22,7 +22,8 @@ SAMPLE, NEARLY_ALL = 10, 8
 HOLDS = """
     EXISTS (
         SELECT FROM conversations_searchblock
-        WHERE conversation_id = conversations_conversation.id AND (tokens @@ %s::tsquery) IS TRUE OFFSET 0
+        WHERE conversation_id = conversations_conversation.id
+          AND (tokens @@ %s::tsquery) IS TRUE OFFSET 0
     )
 """
 INDEXED = """
@@ -62,8 +63,8 @@ def search_page(
         words = [look_up(place, each) for place, each in enumerate(typed)]
         words.sort(key=lambda word: (word.count, -len(word.typed)))
         page = paginator.paginate_queryset(_holding(rows, words, first), request)
-        found = matches([row.id for row in page], words)
-    return [(row, found.get(row.id)) for row in page]
+        found = matches([row.pk for row in page], words)
+    return [(row, found.get(row.pk)) for row in page]
 
 
 def _holding(rows: QuerySet[Any], words: list[Word], first: int | None) -> QuerySet[Any]:

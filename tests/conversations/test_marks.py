@@ -103,3 +103,24 @@ def test_a_bookmark_leads_to_its_turns_last_reply(person, django_assert_num_quer
         ("Plans", 8, 7, "x" * 500),
         ("Plans", 5, 3, "Done."),
     ]
+
+
+def test_the_sidebar_comes_in_one_call(person, teammate, model, django_assert_num_queries):
+    project = person.post("projects/", workspace=person.workspace_id, name="Ours")["id"]
+    pinned, working, archived = person.start(project=project), person.start(), person.start()
+    for each in (pinned, archived):
+        person.do("PUT", f"conversations/{each}/pin/")
+    Conversation.objects.filter(pk=archived).update(archived_at=timezone.now())
+    person.send(working, "Hello")
+    teammate.send(teammate.start(), "Private")
+    ConversationFactory.create_batch(50, creator=person.user, workspace=person.workspace)
+    path = f"sidebar/?workspace={person.workspace_id}"
+
+    with django_assert_num_queries(7):
+        sidebar = person.get(path)
+    assert [row["id"] for row in sidebar["results"]] == listed(person, "")
+    assert [row["id"] for row in sidebar["on_top"]] == [working, pinned]
+    assert {(each["kind"], each["id"], None) for each in sidebar["marks"]} == marks(person)
+    assert listed(person, sidebar["next"].partition("conversations/?")[2]) == [working, pinned]
+    within = person.get(f"{path}&project={project}")
+    assert [row["id"] for row in within["results"] + within["on_top"]] == [pinned, pinned]

@@ -1417,6 +1417,46 @@ export interface components {
             name: string;
         };
         /**
+         * Row
+         * @description A conversation in the sidebar.
+         */
+        Row: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /**
+             * Workspace
+             * Format: uuid
+             */
+            workspace: string;
+            /** Project */
+            project: string | null;
+            /** Title */
+            title: string;
+            /**
+             * Creator
+             * Format: uuid
+             */
+            creator: string;
+            /** Open */
+            open: boolean;
+            /** Archived */
+            archived: boolean;
+            run_status: components["schemas"]["RunStatus"] | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Active At
+             * Format: date-time
+             */
+            active_at: string;
+        };
+        /**
          * RunState
          * @description `text` is the final reply, or the latest one so far.
          */
@@ -1549,6 +1589,20 @@ export interface components {
             height: number;
             /** Width */
             width: number;
+        };
+        /**
+         * Sidebar
+         * @description The list's first page. `on_top` has the working and the pinned, however old they are.
+         */
+        Sidebar: {
+            /** Results */
+            results: components["schemas"]["Row"][];
+            /** Next */
+            next: string | null;
+            /** On Top */
+            on_top: components["schemas"]["Row"][];
+            /** Marks */
+            marks: components["schemas"]["MarkState"][];
         };
         SiteModel: {
             /** Format: uuid */

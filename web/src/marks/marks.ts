@@ -35,10 +35,13 @@ export const isMarked = (kind: Kind, id: string, turn: number | null = null) =>
 export const isCleared = (kind: Kind, id: string, turn: number) => known(kind, id, turn) === false;
 export const isUnread = (id: string) => isMarked("unread", id) || isMarked("unseen", id);
 
-export async function refreshMarks(workspace: string): Promise<void> {
+export async function refreshMarks(
+  workspace: string,
+  asked = api.all<Mark>(`marks/?workspace=${workspace}`),
+): Promise<void> {
   const mine = {};
   hints = mine;
-  const marks = await api.all<Mark>(`marks/?workspace=${workspace}`);
+  const marks = await asked;
   if (hints !== mine) return;
   batch(() => {
     const before = Object.keys(stored.value).map((key) => [key, false]);

@@ -2,7 +2,7 @@
 
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { api, explain, nextPath, type Page } from "../api/client";
-import type { Row } from "../api/types";
+import type { Row, Schemas } from "../api/types";
 import { workspace } from "../conversation/open";
 import { isMarked, refreshMarks } from "../marks/marks";
 import { shownProject } from "../projects/projects";
@@ -51,7 +51,7 @@ export const groups = computed(() => {
 
 function firstPath(): string {
   const project = projectId.value ? `&project=${projectId.value}` : "";
-  return `conversations/?workspace=${workspaceId.value}&order=${order.value}${project}`;
+  return `sidebar/?workspace=${workspaceId.value}&order=${order.value}${project}`;
 }
 
 export async function refreshRows(): Promise<void> {
@@ -61,19 +61,17 @@ export async function refreshRows(): Promise<void> {
   try {
     // A working or pinned conversation may be too old for the first page.
     const werePinned = new Set(rows.value?.filter((row) => isMarked("pin", row.id)));
-    const [page, working, pinned] = await Promise.all([
-      api.get<Page<Row>>(firstPath()),
-      api.all<Row>(`${firstPath()}&working=true`),
-      api.all<Row>(`${firstPath()}&pinned=true`),
-      refreshMarks(workspaceId.value),
-    ]);
+    const asked = api.get<Schemas["Sidebar"]>(firstPath());
+    const marks = asked.then((answer) => answer.marks);
+    await refreshMarks(workspaceId.value, marks);
+    const page = await asked;
     if (hints !== mine) return;
     const oldest = page.next ? Math.min(...page.results.map(timeOf)) : -Infinity;
     const later = (rows.value ?? []).filter(
       (row) => timeOf(row) < oldest && !row.run_status && !werePinned.has(row),
     );
     batch(() => {
-      const fetched = [...later, ...page.results, ...working, ...pinned].filter(
+      const fetched = [...later, ...page.results, ...page.on_top].filter(
         (row) => !mine.has(row.id),
       );
       rows.value = distinct([...fetched, ...mine.values()].filter((row) => row !== null));
