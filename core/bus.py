@@ -42,6 +42,8 @@ class Channel:
             connection = _connection()
             try:
                 await connection.send_command("SUBSCRIBE", self.name)
+                if (task := asyncio.current_task()) and task.cancelling():
+                    raise asyncio.CancelledError  # Python 3.11's `wait_for` lost it while sending.
                 await connection.read_response()
                 on_connect()
                 while True:
