@@ -41,7 +41,7 @@ def multiply(*, email: str, other: str, times: int) -> str:
     """
     owner = User.objects.get(email=email)
     User.objects.filter(pk=owner.pk).update(site_admin=True)
-    values = {"owner": owner.pk, "other": User.objects.get(email=other).pk, "last": times - 1}
+    values: Any = {"owner": owner.pk, "other": User.objects.get(email=other).pk, "last": times - 1}
     with connection.cursor() as cursor:
         cursor.execute("SET session_replication_role = replica")  # Checks no foreign keys.
         cursor.execute("SET maintenance_work_mem = '512MB'")

@@ -124,7 +124,7 @@ class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
 
     def __init__(self, data: Any, *args: Any, **kwargs: Any) -> None:
         # Each filter is copied and made into a field for every request, so leave out the unused.
-        self.base_filters = {k: v for k, v in type(self).base_filters.items() if k in data}
+        self.base_filters = {k: v for k, v in self.declared_filters.items() if k in data}
         super().__init__(data, *args, **kwargs)
 
     def filter_queryset(self, queryset: QuerySet[Any]) -> Any:
