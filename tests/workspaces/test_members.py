@@ -125,13 +125,13 @@ def test_django_admin_edits_members_under_the_same_rules(
 ):
     client.force_login(boss := UserFactory(site_admin=True))
     teammate.send(teammate.start(), "Under way")
+    page = f"/admin/workspaces/workspace/{person.workspace_id}/change/"
 
     def save(*changes):
         form = {"name": "Ours", "max_permissions": "auto"}
         form |= {"members-TOTAL_FORMS": len(changes), "members-INITIAL_FORMS": 2}
         for index, change in enumerate(changes):
             form |= {f"members-{index}-{name}": value for name, value in change.items()}
-        page = f"/admin/workspaces/workspace/{person.workspace_id}/change/"
         return client.post(page, form, follow=True).text
 
     owner = {"id": person.member.pk, "role": "owner"}
@@ -147,6 +147,6 @@ def test_django_admin_edits_members_under_the_same_rules(
     events = AuditRecord.objects.filter(actor=boss.email, action__startswith="member")
     assert {each.action for each in events} == {"member_added", "member_changed", "member_removed"}
 
-    monkeypatch.setattr("cubeplex.adminsite.people.MAX_INLINE_MEMBERS", 1)
-    save({"id": person.member.pk, "role": "member"}, member)
-    assert roles(person.workspace) == ["admin", "owner"]
+    for limit, listed in [(2, True), (1, False)]:
+        monkeypatch.setattr("cubeplex.adminsite.people.MAX_INLINE_MEMBERS", limit)
+        assert (person.user.email in client.get(page).text) == listed
