@@ -87,7 +87,7 @@ TABLE = [
             """,
         ),
     ),
-    (READERS_LIST, "GET conversations/ artifacts/ projects/ archived/"),
+    (READERS_LIST, "GET conversations/ sidebar/ artifacts/ projects/ archived/"),
     (PERSONAL_LIST, "GET bookmarks/ marks/ imports/"),
     (PERSONAL, "GET imports/*/\nPUT imports/*/parts/*/\nPOST imports/*/stop/"),
     (
