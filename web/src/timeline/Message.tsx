@@ -37,7 +37,7 @@ export function Message({ entry, conversation }: EntryProps) {
       {edited.value === null ? (
         <div ref={row} class="message-row">
           {editable && <IconButton small icon={Pencil} label="Edit and rerun" onClick={edit} />}
-          {text && <Bubble text={text} />}
+          {text && <Bubble text={text} unfolded={conversation.kept(`whole/${number}`, false)} />}
         </div>
       ) : (
         <MessageEditor conversation={conversation} entry={number} text={edited} onCancel={cancel} />
