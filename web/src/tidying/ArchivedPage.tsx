@@ -1,12 +1,13 @@
 /** Settings: the workspace's archived conversations, to restore or to delete for good. */
 
 import { ArchiveRestore, Trash2 } from "lucide-preact";
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Page as ListPage } from "../api/client";
 import type { Schemas } from "../api/types";
 import { attempt } from "../conversation/commands";
 import { workspace } from "../conversation/open";
 import { findProject, projectsIn } from "../projects/projects";
+import { comingsAndGoings } from "../sidebar/rows";
 import { ago, inFull } from "../time";
 import { Button, IconButton } from "../ui/Button";
 import { Empty } from "../ui/Empty";
@@ -22,6 +23,10 @@ type Archived = Schemas["ArchivedRow"];
 
 const ERASED = "messages, attachments, artifacts and share links. Nobody can undo it.";
 const FOR_GOOD = "Delete for good";
+const RELOAD_AFTER_MS = 200;
+
+/** A conversation that is archived again is a new row. */
+const keyOf = (row: Archived) => `${row.id}/${row.archived_at}`;
 
 export default function ArchivedPage() {
   const id = workspace.value?.id;
@@ -35,11 +40,20 @@ function Archive({ workspace }: { workspace: string }) {
   const [left, setLeft] = useState<string[]>([]);
   const place = { workspace, ...(project && { project }) };
   const list = usePages<ListPage<Archived>>(`archived/?${new URLSearchParams(place)}`, revision);
-  const rows = list.pages.flatMap((page) => page.results).filter(({ id }) => !left.includes(id));
+  const rows = list.pages
+    .flatMap((page) => page.results)
+    .filter((row) => !left.includes(keyOf(row)));
+  useEffect(() => {
+    if (list.pages.length !== 1) return;
+    const timer = setTimeout(() => setRevision((last) => last + 1), RELOAD_AFTER_MS);
+    return () => clearTimeout(timer);
+  }, [comingsAndGoings.value]);
 
-  const leave = (id: string) => setLeft((earlier) => [...earlier, id]);
+  const leave = (row: Archived) => setLeft((earlier) => [...earlier, keyOf(row)]);
   const purgeAll = async () => {
-    const done = await toTheEnd("archived/purge/", place).finally(() => setRevision(revision + 1));
+    const done = await toTheEnd("archived/purge/", place).finally(() =>
+      setRevision((last) => last + 1),
+    );
     toast(`Deleted ${count(done, "conversation")} for good.`);
   };
   const askToPurgeAll = () => {
@@ -72,7 +86,7 @@ function Archive({ workspace }: { workspace: string }) {
       {rows.length > 0 && (
         <ul class="card archived-list">
           {rows.map((row) => (
-            <ArchivedRow key={row.id} row={row} onLeave={() => leave(row.id)} />
+            <ArchivedRow key={row.id} row={row} onLeave={() => leave(row)} />
           ))}
         </ul>
       )}

@@ -2,6 +2,7 @@
 
 import { type ComponentChildren, render } from "preact";
 import { useState } from "preact/hooks";
+import { rowBesideFocus } from "../sidebar/RowWithMenu";
 import { Button } from "../ui/Button";
 import { Dialog } from "../ui/Dialog";
 import { Notice } from "../ui/Notice";
@@ -22,11 +23,13 @@ type Question = {
 /** The dialog has a root of its own, since it outlives the menu and the row that ask. */
 export function ask(question: Question): void {
   const root = document.body.appendChild(document.createElement("div"));
+  const beside = rowBesideFocus();
   const onClose = () => {
     render(null, root);
     root.remove();
-    if (document.activeElement === document.body) {
-      document.querySelector<HTMLElement>("#composer, .archived-bar select")?.focus();
+    const fallback = document.querySelector<HTMLElement>("#composer, .archived-bar select");
+    for (const next of [beside, fallback]) {
+      if (document.activeElement === document.body) next?.focus();
     }
   };
   render(<Confirm {...question} onClose={onClose} close={() => close(root)} />, root);
