@@ -56,7 +56,8 @@ def test_marks_are_set_by_pointer_and_keyboard_and_reach_another_tab(tab, new_ta
 
 
 def test_search_shows_titles_at_once_then_snippets_and_ignores_a_late_answer(tab, scripted):
-    for title, text in {"Ferry times": "Ask the quokka keeper", "Quökka census": "Hello"}.items():
+    folded = "A line of a long paste.\n" * 40 + "Ask the quokka keeper"
+    for title, text in {"Ferry times": folded, "Quökka census": "Hello"}.items():
         scripted.side_text = title
         tab.new_chat()
         tab.ask(text)
@@ -75,13 +76,16 @@ def test_search_shows_titles_at_once_then_snippets_and_ignores_a_late_answer(tab
     with tab.page.expect_request_finished(lambda request: "q=CENSUS" in request.url):
         held[0].continue_()
     expect_accessible(tab.page)
-    expect(results).to_contain_text(["Quökka census", "Ask the quokka keeper"])
+    expect(results).to_contain_text(["Quökka census", "the quokka keeper"])
 
     box.press("ArrowDown")
     box.press("Enter")
     expect(tab.page).to_have_url(re.compile(r"\?entry=1&find=quokka$"))
-    expect(tab.messages).to_have_text("Ask the quokka keeper")
-    box.fill("zzyzx")
+    expect(tab.messages).to_contain_text("Ask the quokka keeper")
+    tab.api("POST", f"conversations/{tab.conversation_id.partition('?')[0]}/archive/")
+    box.fill("keeper")
     expect(tab.sidebar).to_contain_text("Nothing matches")
+    tab.button("Search the archive").click()
+    expect(results).to_contain_text(["Ferry times"])
     box.press("Escape")
     expect(tab.sidebar.get_by_role("region", name="Today")).to_be_visible()

@@ -3,6 +3,7 @@
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Page } from "../api/client";
 import type { Row, Schemas } from "../api/types";
+import { Button } from "../ui/Button";
 import { isKey } from "../ui/keys";
 import { Loading } from "../ui/Spinner";
 import { usePages } from "../ui/usePages";
@@ -18,6 +19,8 @@ type Props = { workspace: string; words: string };
 const PAUSE_MS = 120;
 /** Characters shown before the match, so that it falls within the two lines. */
 const LEAD = 24;
+/** Bold, code, headings and a table's rule, which are noise in two lines of plain text. */
+const MARKUP = /\*\*|`+|#{2,6} |\|(?: ?:?-+:? ?\|)+/g;
 
 const folded = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -27,8 +30,8 @@ function titledWith(words: string): Row[] {
   return rows.filter((row) => wanted.every((word) => folded(row.title).includes(word)));
 }
 
-function useHits({ workspace, words }: Props) {
-  const wanted = `conversations/?${new URLSearchParams({ workspace, q: words })}`;
+function useHits({ workspace, words }: Props, archived: boolean) {
+  const wanted = `conversations/?${new URLSearchParams({ workspace, q: words })}${archived ? "&archived=true" : ""}`;
   const [path, setPath] = useState(wanted);
   useEffect(() => {
     const timer = setTimeout(() => setPath(wanted), PAUSE_MS);
@@ -39,14 +42,15 @@ function useHits({ workspace, words }: Props) {
   // The last answer stays until the next has come, so that the list does not blink at each key.
   const found = useRef<Hit[]>([]);
   if (!pending) found.current = list.pages.flatMap((page) => page.results);
-  const titled = titledWith(words);
+  const titled = archived ? [] : titledWith(words);
   // Titles keep their places, and gain a snippet if the server has one.
   const hits = new Map<string, Hit>([...titled, ...found.current].map((hit) => [hit.id, hit]));
   return { hits: [...hits.values()], current: pending ? titled.length : hits.size, pending, list };
 }
 
 export default function SearchResults(props: Props) {
-  const { hits, current, pending, list } = useHits(props);
+  const [archived, setArchived] = useState(false);
+  const { hits, current, pending, list } = useHits(props, archived);
   const [picked, setPicked] = useState({ words: "", id: "" });
   const at = Math.max(
     0,
@@ -73,6 +77,7 @@ export default function SearchResults(props: Props) {
   const settled = !pending && !list.error;
   return (
     <div class="sidebar-scroller search-results">
+      {archived && <p class="sidebar-note">In the archive</p>}
       {active && (
         <div id="search-results" role="listbox" aria-label="Search results" aria-busy={pending}>
           {hits.map((hit, index) => (
@@ -87,13 +92,16 @@ export default function SearchResults(props: Props) {
       {!pending && list.more && (
         <MoreOnScroll load={list.more} busy={list.loading} error={list.error} />
       )}
+      <Button small variant="ghost" class="search-scope" onClick={() => setArchived(!archived)}>
+        {archived ? "Leave the archive" : "Search the archive"}
+      </Button>
     </div>
   );
 }
 
 function Result({ hit: { id, title, match }, active }: { hit: Hit; active: boolean }) {
   const place = match && new URLSearchParams({ entry: `${match.entry}`, find: match.text });
-  const before = [...(match?.before ?? "")];
+  const before = [...(match?.before.replace(MARKUP, "") ?? "")];
   return (
     <a
       id={`found-${id}`}
@@ -107,9 +115,9 @@ function Result({ hit: { id, title, match }, active }: { hit: Hit; active: boole
         <small>
           {before.length > LEAD
             ? `…${before.slice(-LEAD).join("").replace(/^\S* /, "")}`
-            : match.before}
+            : before.join("")}
           <mark>{match.text}</mark>
-          {match.after}
+          {match.after.replace(MARKUP, "")}
         </small>
       )}
     </a>
