@@ -13,6 +13,7 @@ class Prompt(models.Model):
     instructions = models.TextField()
     # Text, because jsonb would reorder the keys, and providers cache on the exact bytes.
     tools = models.TextField()
+    project_id = models.UUIDField(null=True, help_text="A run's trace may outlive that project.")
 
     def __str__(self) -> str:
         return self.digest[:12]

@@ -2,6 +2,7 @@
 
 import hashlib
 from functools import lru_cache
+from uuid import UUID
 
 import orjson
 
@@ -64,7 +65,8 @@ your calls: read before you edit, and leave alone what is not yours to change.""
 
 
 def stored_prompt(*, permissions: str, sandbox: bool, project: Project | None = None) -> Prompt:
-    prompt = _compose(permissions == Permissions.READ_ONLY, sandbox, _about(project))
+    read_only = permissions == Permissions.READ_ONLY
+    prompt = _compose(read_only, sandbox, _about(project), project.pk if project else None)
     Prompt.objects.bulk_create([prompt], ignore_conflicts=True)
     return prompt
 
@@ -83,7 +85,7 @@ def _about(project: Project | None) -> str:
 
 
 @lru_cache(256)
-def _compose(read_only: bool, sandbox: bool, project: str) -> Prompt:
+def _compose(read_only: bool, sandbox: bool, project: str, project_id: UUID | None) -> Prompt:
     working = (READING if read_only else ACTING) if sandbox else TALKING
     offered = [
         tool
@@ -92,5 +94,5 @@ def _compose(read_only: bool, sandbox: bool, project: str) -> Prompt:
     ]
     instructions = f"{IDENTITY}\n\n{working}\n\n{project}".rstrip()
     tools = orjson.dumps([tool.spec for tool in offered]).decode()
-    digest = hashlib.sha256(f"{instructions}{tools}".encode()).hexdigest()
-    return Prompt(digest=digest, instructions=instructions, tools=tools)
+    digest = hashlib.sha256(f"{instructions}{tools}{project_id}".encode()).hexdigest()
+    return Prompt(digest=digest, instructions=instructions, tools=tools, project_id=project_id)

@@ -29,8 +29,7 @@ TOO_LARGE = RefusalError(
 def take_in(*, workspace: Workspace, uploader: User, sent: "File[bytes]") -> Attachment:
     """Read and store a file, and return its unsaved row. It is too slow for a transaction."""
     if sent.size > settings.MAX_ATTACHMENT_BYTES:
-        # A new one: an exception that is raised again keeps the frames of every raise.
-        raise RefusalError(TOO_LARGE.code, TOO_LARGE.message, status=TOO_LARGE.status)
+        raise TOO_LARGE.again()
     name, data = showable(sent.name or ""), sent.read()
     reading, pk = readers.read(data, name), uuid4()
 

@@ -105,7 +105,7 @@ class Change:
         else:
             conversation.save(update_fields=self._fields)
         self.result = state.state(conversation, self.run, self.queue, self._entries.values())
-        self.afterwards(events.CHANNEL.publish, events.pack(self._notices()))
+        events.announce(*self._notices())
 
     def _notices(self) -> list[events.Notice]:
         conversation = self.conversation
@@ -138,7 +138,7 @@ class Change:
 def check_changeable(conversation: Conversation | None) -> None:
     """The rule that freezes an archived or deleted conversation."""
     if conversation is None or conversation.deleted_at:
-        raise RefusalError(NOT_FOUND.code, NOT_FOUND.message, status=NOT_FOUND.status)
+        raise NOT_FOUND.again()
     if conversation.archived_at:
         sentence = "This conversation is archived. Restore it first."
         raise RefusalError("archived", sentence, status=409)

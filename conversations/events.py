@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 from uuid import UUID
 
+from django.db import transaction
 from typing_extensions import TypedDict
 
 from conversations.marks.shapes import MarkEvent
@@ -81,6 +82,12 @@ def access_narrowed(conversation: Conversation, sidebars: str) -> list[Notice]:
         Notice(str(conversation.pk), RECHECK, 0, ""),
         notice(sidebars, {"type": "row_gone", "id": conversation.pk}),
     ]
+
+
+def announce(*notices: Notice) -> None:
+    """Send them once the transaction commits. Their failure fails nothing."""
+    message = pack([*notices])
+    transaction.on_commit(lambda: CHANNEL.publish(message), robust=True)
 
 
 def pack(notices: list[Notice]) -> bytes:

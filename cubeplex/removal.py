@@ -24,8 +24,7 @@ def remove_member(*, member: Member, by: User, for_site: bool = False) -> None:
 
 def cut_off(user: User) -> None:
     """Once their removal or deactivation is committed, hang up on them and stop their work."""
-    hang_up = events.pack([events.Notice(str(user.pk), events.HANG_UP, 0, "")])
-    transaction.on_commit(lambda: events.CHANNEL.publish(hang_up), robust=True)
+    events.announce(events.Notice(str(user.pk), events.HANG_UP, 0, ""))
     transaction.on_commit(stop_work_of_the_departed, robust=True)
 
 

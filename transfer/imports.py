@@ -11,6 +11,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from conversations import events
+from conversations.visibility import own_audience
 from core import jobs
 from core.errors import RefusalError
 from transfer import parts
@@ -112,5 +113,5 @@ def _end(job: Import, status: ImportStatus, error: str = "") -> None:
             source=job.source,
             conversations=job.added,
         )
-        notice = events.notice(f"{job.workspace_id}/{job.importer_id}", {"type": "rows"})
-        transaction.on_commit(lambda: events.CHANNEL.publish(events.pack([notice])), robust=True)
+        tabs = own_audience(job.workspace_id, job.importer_id)
+        events.announce(events.notice(tabs, {"type": "rows"}))

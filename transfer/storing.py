@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
+from django.db import transaction
 from django.utils import timezone
 
 from conversations.details import failure
@@ -79,7 +80,8 @@ def save(rows: Rows, digest: str) -> None:
     Origin.objects.create(conversation=rows.conversation, digest=digest)
     for start in range(0, len(rows.entries), BATCH):
         Entry.objects.bulk_create(rows.entries[start : start + BATCH])
-    index_conversation(rows.conversation.pk)
+    # A vast text takes longer to index than a transaction may idle. Workers make up for a crash.
+    transaction.on_commit(lambda: index_conversation(rows.conversation.pk), robust=True)
 
 
 def _opening(records: list[Record]) -> str:

@@ -28,7 +28,7 @@ def lock_members(workspace: Workspace) -> None:
 def check_grants(by: User, workspace: Workspace, *roles: str) -> None:
     """Refuse unless the person may give and take away these roles. Call it under the lock."""
     if (own := workspace.members.filter(user=by).first()) is None:
-        raise NOT_FOUND
+        raise NOT_FOUND.again()
     if not GRANTS[own.role]:
         message = "Only an admin of this workspace can manage its members."
         raise RefusalError("permission_denied", message, status=403)
@@ -84,7 +84,7 @@ def _locked(member: Member) -> Member:
     lock_members(member.workspace)
     fresh = Member.objects.select_related("user", "workspace").filter(pk=member.pk).first()
     if fresh is None:
-        raise NOT_FOUND
+        raise NOT_FOUND.again()
     return fresh
 
 

@@ -15,6 +15,7 @@ class Migration(migrations.Migration):
                 ('digest', models.CharField(primary_key=True, serialize=False)),
                 ('instructions', models.TextField()),
                 ('tools', models.TextField()),
+                ('project_id', models.UUIDField(help_text="A run's trace may outlive that project.", null=True)),
             ],
         ),
     ]

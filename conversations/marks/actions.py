@@ -2,8 +2,6 @@
 
 from uuid import UUID
 
-from django.db import transaction
-
 from conversations import events
 from conversations.changes import Change
 from conversations.marks.models import Bookmark, Mark, ProjectPin
@@ -19,22 +17,22 @@ EXCERPT = 500  # Characters.
 
 def pin_conversation(*, conversation: Conversation, user: User, on: bool) -> None:
     _set(Mark, on, user=user, conversation=conversation, kind=Mark.Kind.PIN)
-    _announce(_notice(user.pk, conversation, "pin", on))
+    events.announce(_notice(user.pk, conversation, "pin", on))
 
 
 def pin_project(*, project: Project, user: User, on: bool) -> None:
     _set(ProjectPin, on, user=user, project=project)
-    _announce(_notice(user.pk, project, "project_pin", on))
+    events.announce(_notice(user.pk, project, "project_pin", on))
 
 
 def mark_unread(*, conversation: Conversation, user: User) -> None:
     _set(Mark, True, user=user, conversation=conversation, kind=Mark.Kind.UNREAD)
-    _announce(_notice(user.pk, conversation, "unread", True))
+    events.announce(_notice(user.pk, conversation, "unread", True))
 
 
 def mark_read(*, conversation: Conversation, user: User) -> None:
     conversation.marks.filter(user=user).exclude(kind=Mark.Kind.PIN).delete()
-    _announce(
+    events.announce(
         _notice(user.pk, conversation, "unread", False),
         _notice(user.pk, conversation, "unseen", False),
     )
@@ -53,7 +51,7 @@ def bookmark_turn(*, outcome: Entry, user: User, on: bool) -> None:
         reply = _last_reply(outcome)
         fields |= {"entry": reply.number, "excerpt": reply.text[:EXCERPT]}
     _set(Bookmark, on, **fields)
-    _announce(_notice(user.pk, conversation, "bookmark", on, turn))
+    events.announce(_notice(user.pk, conversation, "bookmark", on, turn))
 
 
 def _last_reply(outcome: Entry) -> Entry:
@@ -78,7 +76,3 @@ def _notice(
 ) -> events.Notice:
     event = MarkEvent(type="mark", kind=kind, id=marked.pk, turn=turn, on=on)
     return events.notice(own_audience(marked.workspace_id, user_id), event)
-
-
-def _announce(*notices: events.Notice) -> None:
-    transaction.on_commit(lambda: events.CHANNEL.publish(events.pack([*notices])), robust=True)

@@ -67,7 +67,7 @@ class Update(NamedTuple):
 
 
 def index_conversation(conversation_id: UUID) -> None:
-    """Index all of a conversation whose rows were made in bulk, in the caller's transaction."""
+    """Index all of a conversation whose rows were made in bulk, without waiting for a worker."""
     Conversation.objects.filter(pk=conversation_id).update(index_from=1)
     while any(update.rest for update in index([conversation_id])):
         pass

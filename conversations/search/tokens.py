@@ -23,6 +23,8 @@ JOINT = re.compile(
     r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[^0-9])(?=[0-9])|(?<=[0-9])(?=[^0-9])"
 )
 START = re.compile(rf"(?<!{LETTER})|(?=[{UNSPACED}])|{JOINT.pattern}")
+# A picture within a text. Its letters would match most short words, and index at 20 times its size.
+EMBEDDED = re.compile(r"(?<=;base64,)[A-Za-z0-9+/]{100,}")
 
 ACCENTS = re.compile(
     "[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff"
@@ -46,7 +48,7 @@ def plain(text: str) -> str:
 
 def text_tokens(text: str) -> Iterator[str]:
     """Yield what follows each place where a match may start."""
-    for word, unspaced in RUN.findall(plain(text)):
+    for word, unspaced in RUN.findall(plain(EMBEDDED.sub("", text))):
         if unspaced:
             yield from (unspaced[at : at + 2] for at in range(len(unspaced)))
             continue

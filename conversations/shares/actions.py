@@ -1,14 +1,14 @@
 """Makes and revokes share links, and says who may read one."""
 
-from itertools import count, islice
+from itertools import islice
 from uuid import UUID
 
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
-from conversations.changes import changing
-from conversations.models import Conversation, Share
+from conversations.changes import changing, check_changeable
+from conversations.models import Conversation, Share, SharePage
 from conversations.shares.snapshots import shared_entries
 from conversations.visibility import visible_to
 from core.errors import RefusalError
@@ -20,26 +20,18 @@ MOST_LINKS = 20
 PAGE = 50
 
 
+@transaction.atomic
 def make_share(
     *, conversation: Conversation, by: User, public: bool = False, detailed: bool = False
 ) -> Share:
-    # Under the lock, the copy is of one moment, and a delete cannot miss the new link.
-    with changing(conversation.pk) as change:
-        conversation = change.conversation
-        _check(conversation, by, public)
-        redact = conversation.sandbox.redact
-        share = Share(conversation=conversation, maker=by, public=public, detailed=detailed)
-        share.title = redact(conversation.title)[:200]
-        entries = shared_entries(share, redact)
+    check_changeable(conversation)
+    _check(conversation, by, public)
+    share = Share(conversation=conversation, maker=by, public=public, detailed=detailed)
+    _take_snapshot(share)
+    # Locked only now, so that a long copy holds up no run. A delete still cannot miss the link.
+    with changing(conversation.pk):
+        _check_room(conversation)
         share.save(force_insert=True)
-        for number in count(1):
-            if not (page := list(islice(entries, PAGE))):
-                break
-            share.pages.create(number=number, entries=page)
-            share.length = number
-        if not share.length:
-            raise RefusalError("empty", "There is nothing to share yet.", status=409)
-        share.save(update_fields=["length"])
         _record(AuditAction.SHARED, share, by)
     return share
 
@@ -91,16 +83,30 @@ def open_share(share_id: UUID, reader: User | AnonymousUser) -> Share:
 
 
 def _check(conversation: Conversation, by: User, public: bool) -> None:
-    if conversation.deleted_at:
-        raise RefusalError("not_found", "This conversation was deleted.", status=404)
     if not may_share(conversation, by):
         raise RefusalError("not_yours", "Only its creator can share a conversation.", status=403)
     if public and not SitePolicy.current().public_shares:
         message = "This site allows only links for signed-in people. A site admin can change that."
         raise RefusalError("public_shares_off", message, status=403)
+    _check_room(conversation)
+
+
+def _check_room(conversation: Conversation) -> None:
     if conversation.shares.count() >= MOST_LINKS:
         message = f"A conversation can have {MOST_LINKS} links. Revoke one first."
         raise RefusalError("too_many_links", message, status=409)
+
+
+def _take_snapshot(share: Share) -> None:
+    """One query reads it all, so it is of one moment. Foreign keys are checked at commit."""
+    redact = share.conversation.sandbox.redact
+    share.title = redact(share.conversation.title)[:200]
+    entries = shared_entries(share, redact)
+    while page := list(islice(entries, PAGE)):
+        share.length += 1
+        SharePage.objects.create(share_id=share.pk, number=share.length, entries=page)
+    if not share.length:
+        raise RefusalError("empty", "There is nothing to share yet.", status=409)
 
 
 def _record(action: AuditAction, share: Share, by: User | None) -> None:

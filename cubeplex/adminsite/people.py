@@ -17,7 +17,6 @@ from workspaces.models import Member, User, Workspace
 from workspaces.people import join_some_workspace
 
 OWNER = Member.Role.OWNER
-MAX_INLINE_MEMBERS = 100  # Each costs queries, and Django takes 1,000 fields in a form.
 MEMBERS_SHOWN = 100  # Each posts five fields, and Django takes 1,000.
 
 admin.site.unregister(Group)
@@ -111,9 +110,6 @@ class WorkspaceAdmin(MemberEditing):
     list_display = ["name", "max_permissions", "created_at"]
     ordering = ["name"]
     search_fields = ["name"]
-
-    def get_inlines(self, request: HttpRequest, obj: Workspace | None) -> Any:
-        return [] if obj and obj.members.all()[MAX_INLINE_MEMBERS:].exists() else self.inlines
 
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)

@@ -12,12 +12,13 @@ from typing import TypeVar
 from uuid import UUID
 
 from asgiref.sync import async_to_sync
-from django.db import connection
+from django.db import connection, transaction
 
 from agents.models import Prompt
 from artifacts import discarding
 from conversations.models import Conversation, Run, Task
 from conversations.statuses import EntryKind
+from core.database import OUTAGES
 from core.errors import RefusalError
 from sandboxes.client import Sandbox
 from sandboxes.supervisor.protocol import RefusedError
@@ -56,6 +57,11 @@ def _attempt(erase: Callable[[Marked], None], marked: Marked) -> bool:
     except (RefusalError, RefusedError, OSError) as error:
         logger.warning("The purge of %s will be tried again: %s", marked.pk, error)
         return False
+    except OUTAGES:
+        raise
+    except Exception:
+        logger.exception("The purge of %s failed, and will be tried again", marked.pk)
+        return False
     return True
 
 
@@ -80,21 +86,29 @@ def _erase_conversation(conversation: Conversation) -> None:
     discarding.discard_attachments(conversation)
     while batch := list(conversation.entries.values_list("pk", flat=True)[:BATCH]):
         conversation.entries.filter(pk__in=batch).only("pk", "conversation").delete()
-    _erase_row(conversation)
+    _erase_row(conversation, projects=conversation.former_projects)
 
 
 def _erase_project(project: Project) -> None:
     # No log is kept: without the project, its secrets could not be taken out of one.
     async_to_sync(Sandbox(str(project.pk)).erase)(keep=())
-    about_it = Prompt.objects.filter(instructions__contains=f"# Project: {project.name}\n")
-    in_use = Run.objects.filter(prompt__in=about_it.values("pk")).values("prompt")
-    about_it.exclude(pk__in=in_use).delete()
-    _erase_row(project)
+    _erase_row(project, projects=[project.pk])
 
 
-def _erase_row(row: Conversation | Project) -> None:
+@transaction.atomic
+def _erase_row(row: Conversation | Project, *, projects: list[UUID]) -> None:
     idempotency.forget_answers(about=row.pk)
     row.delete()
+    _erase_prompts(projects)
+
+
+def _erase_prompts(projects: list[UUID]) -> None:
+    """A purged project's instructions stay only while a conversation that left it has a trace."""
+    theirs = Prompt.objects.filter(project_id__in=projects)
+    orphans = theirs.exclude(project_id__in=Project.objects.values("pk"))
+    if digests := set(orphans.values_list("pk", flat=True)):
+        in_use = Run.objects.filter(prompt__in=digests).values_list("prompt", flat=True)
+        Prompt.objects.filter(pk__in=digests - set(in_use.distinct())).delete()
 
 
 def _erase_logs_elsewhere(conversation: Conversation) -> None:

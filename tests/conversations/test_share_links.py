@@ -1,11 +1,14 @@
 """A share link shows its snapshot, nothing later and nothing private, until it is revoked."""
 
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from django.db import connection
 from django.test import Client
 
 from conversations.models import Conversation, Entry, SharePage
+from conversations.shares import actions
 from cubeplex.tidying.purging import purge_conversation
 from tests.scripted import script
 from workspaces.models import AuditRecord, Project, SitePolicy
@@ -175,3 +178,22 @@ def test_a_long_snapshot_is_paged_and_limits_are_stated(
     (only,) = person.get("shares/")["results"]
     for number, status in (("7", 404), ("9" * 30, 404), ("x", 400)):
         assert person.ask("GET", f"shares/{only['id']}/snapshot/?page={number}")[0] == status
+
+
+def test_copying_holds_up_no_change_and_a_delete_meanwhile_leaves_no_link(person, monkeypatch):
+    conversation, copy = written(person, said("Hello")), actions.shared_entries
+
+    def delete():
+        try:
+            person.do("DELETE", f"conversations/{conversation}/")
+        finally:
+            connection.close()
+
+    def interrupted(*args):
+        yield from copy(*args)
+        elsewhere.submit(delete).result(timeout=20)
+
+    monkeypatch.setattr(actions, "shared_entries", interrupted)
+    with ThreadPoolExecutor() as elsewhere:
+        assert person.ask("POST", f"conversations/{conversation}/shares/")[0] == 404
+    assert not SharePage.objects.exists()

@@ -2,9 +2,10 @@
 
 import os
 
+from agents.models import Prompt
 from conversations.models import Conversation
 from core import unprivileged
-from cubeplex.tidying import erasing
+from cubeplex.tidying import erasing, purging
 from sandboxes.instances import Instance
 from tests.factories import ConversationFactory
 from tests.scripted import call, script
@@ -87,3 +88,19 @@ def test_admin_lists_filter_and_search_in_a_fixed_number_of_queries(
             assert f" {total}" in " ".join(admin.page("conversation", query).split())
     assert "Old &lt;b&gt;plans" in admin.page("conversation", f"{shelved.pk}/change/")
     assert "Shop" not in admin.page("project", "?state=deleted")
+
+
+def test_a_purged_project_leaves_no_instructions_under_any_name(person, worker):
+    project = make(person, instructions="zq9first")
+    stayed, left = person.start(project=project), person.start(project=project)
+    person.talk(stayed, "Hello")
+    person.do("PATCH", f"projects/{project}/", {"name": "Renamed", "instructions": "zq9second"})
+    person.talk(left, "Hello")
+    person.do("PATCH", f"conversations/{left}/", {"project": None})
+
+    purging.purge_project(project=Project.objects.get(), by=person.user)
+    erasing.finish_purges()
+    assert Prompt.objects.get().instructions.endswith("zq9second")
+    purging.purge_conversation(conversation=Conversation.objects.get(), by=person.user)
+    erasing.finish_purges()
+    assert not Prompt.objects.exists()

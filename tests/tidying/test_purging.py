@@ -138,3 +138,16 @@ def test_erasing_waits_for_work_to_stop_and_a_repeated_call_makes_nothing_anew(
     erasing.finish_purges()
     assert person.ask(*creating, **{"Idempotency-Key": "once"})[0] == 410
     assert not Conversation.objects.exists()
+
+
+def test_a_purge_that_faults_holds_up_no_other(person, admin, sandbox_host, monkeypatch):
+    stuck, other = person.start(), person.start()
+    admin.act("conversation", "purge", stuck, other, confirmed="")
+
+    def discard(conversation):
+        if str(conversation.pk) == stuck:
+            raise ValueError
+
+    monkeypatch.setattr(erasing.discarding, "discard_artifacts", discard)
+    erasing.finish_purges()
+    assert str(Conversation.objects.get().pk) == stuck

@@ -5,9 +5,11 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.storage import default_storage
+from django.db import connection
 from django.utils import timezone
 
-from conversations.models import Conversation
+from conversations.models import Conversation, SearchBlock
+from conversations.search import indexing
 from tests.transfer.samples import bring, counts, exchange, titled, upload, zipped
 from transfer import imports, reading, storing
 from transfer.models import Import
@@ -141,3 +143,15 @@ def test_an_upload_comes_in_order_and_belongs_to_its_sender(person, teammate, ou
     teammate.member.delete()
     reading.read_waiting()
     assert counts(vars(Import.objects.get(importer=teammate.user))) == ("failed", 0, 0, 0)
+
+
+def test_indexing_holds_no_transaction_open_and_passes_over_pictures(person, monkeypatch):
+    pack, in_transaction = indexing.pack, set()
+    monkeypatch.setattr(
+        indexing,
+        "pack",
+        lambda texts: in_transaction.add(connection.in_atomic_block) or pack(texts),
+    )
+    bring(person, [exchange("One", f"![](data:image/png;base64,{'aB3/' * 5000}) sunset")])
+    assert (in_transaction, SearchBlock.objects.count()) == ({False}, 2)
+    assert len(person.get("conversations/?q=sunset")["results"]) == 1

@@ -148,5 +148,5 @@ def test_django_admin_edits_members_under_the_same_rules(
     assert {each.action for each in events} == {"member_added", "member_changed", "member_removed"}
 
     for limit, listed in [(2, True), (1, False)]:
-        monkeypatch.setattr("cubeplex.adminsite.people.MAX_INLINE_MEMBERS", limit)
-        assert (person.user.email in client.get(page).text) == listed
+        monkeypatch.setattr("cubeplex.adminsite.people.MEMBERS_SHOWN", limit)
+        assert (f">{boss}</option>" in client.get(page).text) == listed
