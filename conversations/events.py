@@ -55,7 +55,7 @@ class RowGoneEvent(TypedDict):
 
 
 class RowsEvent(TypedDict):
-    """Many rows have come at once, as with an import. Fetch the list again."""
+    """Many rows have come or gone, as with an import or a project. Fetch the lists again."""
 
     type: Literal["rows"]
 

@@ -15,7 +15,8 @@ async def erase(instance: Instance, keep: Collection[str]) -> None:
     await asyncio.to_thread(instance.end)
     kept = {instance.record(id, suffix) for id in keep for suffix in RECORDS}
     await asyncio.to_thread(_unlink, set(instance.logs.glob("*")) - kept)
-    if rest := [path for path in instance.folder.glob("*") if path != instance.logs]:
+    # A count of its files that was under way may write its result meanwhile.
+    while rest := [path for path in instance.folder.glob("*") if path != instance.logs]:
         # These follow no link below, and manage any depth and folders that were made read-only.
         await _run("chmod", "-R", "u+rwX", "--", *rest)
         if await _run("rm", "-rf", "--one-file-system", "--", *rest):

@@ -6,8 +6,9 @@ from asgiref.sync import async_to_sync
 from django.db import transaction
 from django.utils import timezone
 
-from conversations import tidying
+from conversations import events, tidying
 from conversations.changes import changing
+from conversations.visibility import EVERYONE, own_audience
 from core.errors import RefusalError
 from sandboxes.client import Sandbox
 from workspaces import audit
@@ -41,6 +42,7 @@ def remove(project: Project, *, by: User, keep_shares: bool) -> None:
         with changing(pk, even_frozen=True) as change:
             tidying.delete(change, by=by, keep_shares=keep_shares, at=project.deleted_at)
     record(AuditAction.DELETED, project, by)
+    _announce(project)
     # Nothing that a command left running may go on writing to a folder that is free again.
     sandbox = Sandbox(str(project.pk))
     transaction.on_commit(lambda: async_to_sync(sandbox.pause)(), robust=True)
@@ -62,10 +64,16 @@ def restore_project(*, project: Project, by: User) -> None:
     for conversation in gone_with_it.only("pk", "project"):
         tidying.restore_conversation(conversation=conversation, by=by)
     record(AuditAction.RESTORED, project, by)
+    _announce(project)
 
 
 def record(action: AuditAction, project: Project, by: User) -> None:
     audit.record(action, by=by, workspace_id=project.workspace_id, target=project)
+
+
+def _announce(project: Project) -> None:
+    reader = EVERYONE if project.open else project.creator_id
+    events.announce(events.notice(own_audience(project.workspace_id, reader), {"type": "rows"}))
 
 
 def _locked_with_conversations(project: Project) -> Project:

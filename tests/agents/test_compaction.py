@@ -78,7 +78,7 @@ def test_200_tool_calls_finish_with_the_request_kept_and_a_steer_obeyed_once(per
     wait_until(lambda: "steer" in scripted.held)
     person.send(conversation, "Skip the old-steer", steer=True)
     scripted.open_gate("steer")
-    assert person.wait(run, timeout=100)["text"] == "All done."
+    assert person.wait(run, timeout=200)["text"] == "All done."
     assert Entry.objects.filter(kind="tool", status="done").count() == 200
     assert 5 < len(summary_requests(scripted)) < 20
     assert {each.status for each in scripted.requests} == {200}

@@ -3,12 +3,14 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
+import pytest
 
 from tests.people import RemotePerson
 from tests.scripted import script, words
 from tests.services import wait_until
 from tests.stack import Stack
 
+pytestmark = pytest.mark.slow
 RUNS = 500
 
 

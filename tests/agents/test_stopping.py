@@ -7,7 +7,7 @@ import pytest
 from tests.scripted import call, script, words
 from tests.services import find_process, wait_until
 
-pytestmark = pytest.mark.usefixtures("worker")
+pytestmark = [pytest.mark.timed, pytest.mark.usefixtures("worker")]
 
 
 def stop(person, run):

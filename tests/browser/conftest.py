@@ -40,7 +40,7 @@ def browser():
     assert MANIFEST.exists(), "Build the web app first: run `npm run build` in web/."
     system = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=system)
+        yield playwright.chromium.launch(executable_path=system, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="package")

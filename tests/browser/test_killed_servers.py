@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from tests.scripted import call, script, words
 from tests.services import find_process, wait_until
 
+pytestmark = pytest.mark.timed
 RECOVERY_SECONDS = 15
 
 

@@ -47,6 +47,8 @@ def test_a_project_is_tidied_away(new_tab):
     tab.button("Delete all").click()
     expect(page.get_by_text("Nothing archived in this project")).to_be_visible()
 
+    elsewhere = new_tab(MEMBER).open().sidebar.get_by_role("link", name="Attic")
+    expect(elsewhere).to_be_visible()
     tab.open(f"/c/{older}")
     attic.click(button="right")
     page.get_by_role("menuitem", name="Remove project").click()
@@ -54,3 +56,4 @@ def test_a_project_is_tidied_away(new_tab):
     tab.button("Remove").click()
     expect(page).to_have_url(re.compile("/w/"))
     expect(attic).to_have_count(0)
+    expect(elsewhere).to_have_count(0)

@@ -65,6 +65,7 @@ async def test_asking_twice_runs_a_command_once(sandbox):
     assert await output(sandbox, "cat count") == "ran"
 
 
+@pytest.mark.timed
 async def test_stop_kills_the_whole_tree_at_once_and_spares_other_commands(sandbox):
     await run(sandbox, "tail -f /dev/null &")
     waiting = await begin(sandbox, ESCAPING_TREE, id="a")

@@ -2127,7 +2127,7 @@ export interface components {
         };
         /**
          * RowsEvent
-         * @description Many rows have come at once, as with an import. Fetch the list again.
+         * @description Many rows have come or gone, as with an import or a project. Fetch the lists again.
          */
         RowsEvent: {
             /**

@@ -5,6 +5,7 @@ import { ApiError, api } from "../api/client";
 import { Socket } from "../api/socket";
 import type { ServerEvent, State } from "../api/types";
 import { putMark, refreshMarks } from "../marks/marks";
+import { recheckProjects } from "../projects/projects";
 import { recheckWorkspaces } from "../session";
 import {
   comingsAndGoings,
@@ -71,6 +72,7 @@ function catchUp(): void {
 function received(event: ServerEvent): void {
   if (event.type === "rows") {
     restartRows();
+    recheckProjects();
     return;
   }
   if (event.type === "mark") {
