@@ -2,15 +2,14 @@
 
 from uuid import uuid4
 
-from django.contrib.postgres.fields import ArrayField
-from django.contrib.postgres.indexes import GinIndex
 from django.db import models
 from django.utils import timezone
 
 from conversations.commands import command_in
 from conversations.details import no_memory, no_tasks, no_tokens
 from conversations.marks import models as marks  # noqa: F401  (Django finds models from here.)
-from conversations.search.fields import TokensField
+from conversations.search import models as search  # noqa: F401
+from conversations.shares import models as shares  # noqa: F401
 from conversations.statuses import (
     ACTIVE,
     BOUNDARIES,
@@ -220,25 +219,6 @@ class Entry(models.Model):
         return f"{self.run_id}-{self.number}"
 
 
-class SearchBlock(models.Model):
-    """The tokens of a title, of a few consecutive texts, or of part of a long one."""
-
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="+", db_index=False)
-    first = models.PositiveIntegerField(help_text="The number of its first entry; 0 for the title.")
-    entries = ArrayField(models.PositiveIntegerField())
-    tokens = TokensField()
-
-    class Meta:
-        indexes = [
-            models.Index(name="blocks_in_order", fields=["conversation", "first"]),
-            # Every search reads the whole pending list, so it is kept to 256 kB.
-            GinIndex(name="blocks_by_token", fields=["tokens"], gin_pending_list_limit=256),
-        ]
-
-    def __str__(self) -> str:
-        return f"{self.conversation_id} from {self.first}"
-
-
 class Message(models.Model):
     """A row of Up next: a message that was accepted and is not yet an entry."""
 
@@ -316,42 +296,6 @@ class Task(models.Model):
     def explanation(self) -> str:
         stopped = self.status == TaskStatus.CANCELLED and self.stopped_by
         return f"Stopped by {self.stopped_by}." if stopped else self.reason
-
-
-class Share(models.Model):
-    """A link to a snapshot. Its id is its secret, and revoking it removes the row."""
-
-    id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
-    conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="shares")
-    maker = models.ForeignKey(User, models.PROTECT)
-    title = models.CharField(max_length=200, blank=True)
-    public = models.BooleanField(default=False, help_text="For anyone, while the site allows it.")
-    detailed = models.BooleanField(default=False, help_text="With reasoning and tool output.")
-    length = models.PositiveIntegerField(default=0, help_text="How many pages it has.")
-    created_at = models.DateTimeField(default=timezone.now, db_index=True)
-
-    class Meta:
-        verbose_name = "share link"
-
-    def __str__(self) -> str:
-        return str(self.pk)
-
-    def get_absolute_url(self) -> str:
-        return f"/s/{self.pk}"
-
-
-class SharePage(models.Model):
-    """Some entries of a snapshot, exactly as its readers get them."""
-
-    share = models.ForeignKey(Share, models.CASCADE, related_name="pages", db_index=False)
-    number = models.PositiveIntegerField()
-    entries = models.JSONField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(name="share_page", fields=["share", "number"])]
-
-    def __str__(self) -> str:
-        return f"Page {self.number}"
 
 
 class Attachment(models.Model):

@@ -6,7 +6,8 @@ from typing import Any
 
 from django.db import connection, models
 
-from conversations.models import Conversation, Entry, Run, SearchBlock
+from conversations.models import Conversation, Entry, Run
+from conversations.search.models import SearchBlock
 from providers.models import Usage
 from workspaces.models import AuditAction, AuditRecord, User
 

@@ -8,7 +8,8 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from conversations.changes import changing, check_changeable
-from conversations.models import Conversation, Share, SharePage
+from conversations.models import Conversation
+from conversations.shares.models import Share, SharePage
 from conversations.shares.snapshots import shared_entries
 from conversations.visibility import visible_to
 from core.errors import RefusalError
@@ -80,6 +81,20 @@ def open_share(share_id: UUID, reader: User | AnonymousUser) -> Share:
     if not reader.is_authenticated and not (share.public and SitePolicy.current().public_shares):
         raise RefusalError("not_authenticated", "Sign in to read this conversation.", status=401)
     return share
+
+
+def record_reading(share: Share, reader: User | AnonymousUser, *, page: int) -> None:
+    """A site admin can find every link in Django admin, without having been given it."""
+    if isinstance(reader, User) and reader.is_staff and reader.pk != share.maker_id:
+        conversation = share.conversation
+        audit.record(
+            AuditAction.READ,
+            by=reader,
+            workspace_id=conversation.workspace_id,
+            target=conversation,
+            view="share link",
+            page=page,
+        )
 
 
 def _check(conversation: Conversation, by: User, public: bool) -> None:

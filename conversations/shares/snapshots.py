@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterator
 import orjson
 from typing_extensions import TypedDict
 
-from conversations.models import Entry, Share
+from conversations.models import Entry
 from conversations.shapes import Block
+from conversations.shares.models import Share
 from conversations.state import author_of
 from conversations.statuses import UNSETTLED, EntryKind, EntryStatus
 

@@ -18,8 +18,8 @@ from rest_framework.views import APIView
 from typing_extensions import TypedDict
 
 from conversations.api.conversations import conversation_or_404
-from conversations.models import Share
 from conversations.shares import actions
+from conversations.shares.models import Share
 from conversations.shares.snapshots import SharedEntry
 from core.api import parse
 from workspaces.access import person
@@ -115,6 +115,7 @@ class SnapshotView(APIView):
         """What a link shows. A public one needs no sign-in."""
         share = actions.open_share(pk, request.user)
         number = parse(SnapshotPageSerializer, request.query_params)["page"]
+        actions.record_reading(share, request.user, page=number)
         page, later = generics.get_object_or_404(share.pages.all(), number=number), None
         if number < share.length:
             later = replace_query_param(request.build_absolute_uri(), "page", number + 1)

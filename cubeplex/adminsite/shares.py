@@ -6,8 +6,8 @@ from django.contrib import admin
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from conversations.models import Share
 from conversations.shares.actions import revoke
+from conversations.shares.models import Share
 from core.ids import id_in
 from workspaces.admin_filters import PersonFilter
 

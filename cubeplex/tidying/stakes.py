@@ -4,7 +4,8 @@ from django.db.models import QuerySet
 from typing_extensions import TypedDict
 
 from conversations.background.actions import unfinished
-from conversations.models import Conversation, Message, Run, Share
+from conversations.models import Conversation, Message, Run
+from conversations.shares.models import Share
 
 
 class Stakes(TypedDict):

@@ -4,7 +4,8 @@ from types import SimpleNamespace
 
 from django.utils import timezone
 
-from conversations.models import Attachment, Card, Entry, Run, Share
+from conversations.models import Attachment, Card, Entry, Run
+from conversations.shares.models import Share
 from providers.models import Usage
 from tests.factories import ConversationFactory, MemberFactory, RouteFactory
 from workspaces import audit

@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from conversations.models import Share
+from conversations.shares.models import Share
 from tests.adminsite.rows import one_of_each
 from workspaces import audit
 from workspaces.models import AuditAction, AuditRecord, Workspace

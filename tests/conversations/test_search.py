@@ -10,9 +10,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from conversations.changes import changing
-from conversations.models import Conversation, Entry, SearchBlock
+from conversations.models import Conversation, Entry
 from conversations.search import indexing
 from conversations.search.indexing import index_conversation
+from conversations.search.models import SearchBlock
 from conversations.search.tokens import plain
 from tests.factories import ConversationFactory
 from tests.services import wait_until

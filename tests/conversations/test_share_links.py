@@ -7,11 +7,12 @@ import pytest
 from django.db import connection
 from django.test import Client
 
-from conversations.models import Conversation, Entry, SharePage
+from conversations.models import Conversation, Entry
 from conversations.shares import actions
+from conversations.shares.models import SharePage
 from cubeplex.tidying.purging import purge_conversation
 from tests.scripted import script
-from workspaces.models import AuditRecord, Project, SitePolicy
+from workspaces.models import AuditRecord, Project, SitePolicy, User
 
 
 def block(type, text, name=""):
@@ -197,3 +198,13 @@ def test_copying_holds_up_no_change_and_a_delete_meanwhile_leaves_no_link(person
     with ThreadPoolExecutor() as elsewhere:
         assert person.ask("POST", f"conversations/{conversation}/shares/")[0] == 404
     assert not SharePage.objects.exists()
+
+
+def test_a_site_admins_reading_is_audited_and_nobody_elses(person, teammate, outsider):
+    conversation = written(person, said("Hello"))
+    link = share(person, conversation)
+    User.objects.exclude(pk=teammate.user.pk).update(site_admin=True)
+    for reader in (person, teammate, outsider):
+        reader.get(f"shares/{link}/snapshot/")
+    reads = AuditRecord.objects.filter(action="read").values_list("actor", "target_id")
+    assert list(reads) == [(outsider.user.email, str(conversation))]

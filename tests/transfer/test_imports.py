@@ -8,8 +8,9 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.utils import timezone
 
-from conversations.models import Conversation, SearchBlock
+from conversations.models import Conversation
 from conversations.search import indexing
+from conversations.search.models import SearchBlock
 from tests.transfer.samples import bring, counts, exchange, titled, upload, zipped
 from transfer import imports, reading, storing
 from transfer.models import Import
