@@ -26,11 +26,8 @@ HOLDS = """
           AND (tokens @@ %s::tsquery) IS TRUE OFFSET 0
     )
 """
-INDEXED = """
-    (conversations_conversation.id IN (SELECT unnest(ARRAY(
-        SELECT conversation_id FROM conversations_searchblock WHERE tokens @@ %s::tsquery
-    )))) IS TRUE
-"""
+HOLDERS = "SELECT conversation_id FROM conversations_searchblock WHERE tokens @@ %s::tsquery"
+INDEXED = f"(conversations_conversation.id IN (SELECT unnest(ARRAY({HOLDERS})))) IS TRUE"
 TEST_RECENT = """
     WITH recent AS MATERIALIZED (
         SELECT id, sum(length) OVER (ROWS UNBOUNDED PRECEDING) <= %s AS affordable
@@ -86,10 +83,20 @@ def _holding(rows: QuerySet[Any], words: list[Word], first: int | None) -> Query
         tested_all, found, hits = cursor.fetchone()
     if tested_all or len(found) == first:
         return _among(rows, found)
-    for count, tsquery in sorted(zip(hits, common, strict=True)):
-        way = HOLDS if count >= NEARLY_ALL else INDEXED
-        rows = rows.filter(RawSQL(way, [tsquery], BooleanField()))
-    return rows
+    listable = [tsquery for count, tsquery in zip(hits, common, strict=True) if count < NEARLY_ALL]
+    if len(listable) > 1:  # Few hold them all, or the recent ones would have filled the page.
+        rows = _among(rows, _holding_all(listable))
+    elif listable:
+        rows = rows.filter(RawSQL(INDEXED, listable, BooleanField()))
+    tested = [tsquery for tsquery in common if tsquery not in listable]
+    return rows.filter(*(RawSQL(HOLDS, [tsquery], BooleanField()) for tsquery in tested))
+
+
+def _holding_all(tsqueries: list[str]) -> list[str]:
+    holders = " INTERSECT ".join([HOLDERS] * len(tsqueries))
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT ARRAY({holders})::text[]", tsqueries)
+        return list(cursor.fetchone()[0])
 
 
 def _among(rows: QuerySet[Any], ids: Iterable[str]) -> QuerySet[Any]:
