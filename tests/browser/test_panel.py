@@ -136,6 +136,7 @@ def test_writes_show_as_they_stream_and_each_keeps_its_own(tab, panel, scripted)
     tab.send(script({"calls": calls, "gate": "writes"}, "Done."))
     expect(tab.button("Write b.txt")).to_be_visible()
     expect(status).to_have_text("Writing")
+    expect(content).to_contain_text("slash 😀")
     assert content.text_content() == first
     expect(tab.composer).to_be_focused()
 

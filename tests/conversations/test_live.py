@@ -145,7 +145,9 @@ def test_a_malformed_command_closes_the_socket(person, web, text):
 
 def test_a_socket_that_does_not_read_is_dropped(person, web, monkeypatch):
     monkeypatch.setattr(socket_module, "MAX_UNREAD_CHARACTERS", 100)
-    socket = web.follow(person, conversation := person.start())
+    conversation = person.start()
+    socket = web.follow(person, conversation)
+    socket.event("change", "row")
     rename(person, conversation, "More")
     assert socket.event("close")["code"] == socket_module.RECONNECT
 

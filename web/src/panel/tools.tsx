@@ -7,6 +7,7 @@ import { lazy } from "../ui/lazy";
 import { type Detail, onPhone, panelOf, showDetail } from "./state";
 
 export type Call = { call: Block; status: Entry["status"]; result?: Block };
+type Offer = { reply: number; block: number; detail?: Detail };
 
 const WritePreview = lazy(() => import("./writes/WritePreview"));
 const ToolDetail = lazy(() => import("./ToolDetail"));
@@ -29,13 +30,16 @@ export function showWrite(conversation: Conversation, reply: number, block: numb
 /** Shows a reply's first write, unless the person has closed the panel or is using it. */
 export function offerWrite(conversation: Conversation, reply: number, block: number): void {
   const { status, tab, details } = panelOf(conversation);
-  const offered = conversation.kept<{ reply: number; detail?: Detail }>("write", { reply: 0 });
+  const offered = conversation.kept<Offer>("write", { reply: 0, block: 0 });
   const shown = details.value.at(-1);
   const free = shown ? shown === offered.value.detail : tab.value === "files";
-  if (!free || onPhone.value || status.value === "closed" || reply <= offered.value.reply) return;
+  // A tab that joins mid-reply may hear of a later write before the first.
+  const last = offered.value;
+  const due = reply > last.reply || (reply === last.reply && block < last.block);
+  if (!free || !due || onPhone.value || status.value === "closed") return;
   const detail = writeDetail(conversation, reply, block);
   batch(() => {
-    offered.value = { reply, detail };
+    offered.value = { reply, block, detail };
     details.value = [detail];
     status.value = "offered";
   });
