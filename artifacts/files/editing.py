@@ -62,7 +62,8 @@ def _encoding_of(data: bytes) -> str:
     """Refuse what would not be saved as the very same bytes."""
     if encoding := MARKS.get(data[:2]) or guess(data):
         with suppress(UnicodeError):
-            if data.decode(encoding).encode(encoding) == data:
+            text = data.decode(encoding)
+            if "\0" not in text and text.encode(encoding) == data:
                 return "utf-8" if encoding == "ascii" else encoding
     raise RefusalError("not_text", "This file is not text, so it cannot be edited here.")
 
