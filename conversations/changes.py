@@ -14,7 +14,7 @@ from conversations.models import Conversation, Entry, Message, Run
 from conversations.search.texts import concerns_search
 from conversations.shapes import Row, State
 from conversations.statuses import ACTIVE, NEXT_RUN_STATUSES, EntryKind, EntryStatus, RunStatus
-from conversations.visibility import EVERYONE, audience
+from conversations.visibility import EVERYONE, audience, topic_for
 from core.api import NOT_FOUND
 from core.errors import RefusalError
 from core.prepared import prepared
@@ -113,7 +113,7 @@ class Change:
             return events.access_narrowed(conversation, audience(conversation))
         notices = [events.notice(conversation.pk, {"type": "change", **self.result})]
         if self._row["open"] and not conversation.open:
-            everyone = f"{conversation.workspace_id}/{EVERYONE}"
+            everyone = topic_for(conversation.workspace_id, EVERYONE)
             notices = [*events.access_narrowed(conversation, everyone), *notices]
         if (row := self._sidebar_row()) != self._row or self.seq == 1 or self._was_deleted:
             notices.append(events.notice(audience(conversation), {"type": "row", **row}))

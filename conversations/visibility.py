@@ -44,13 +44,13 @@ def _visible(user_id: UUID, conversation_id: UUID) -> QuerySet[Conversation]:
 def audience(conversation: Conversation) -> str:
     """Return the topic whose listeners are those readers."""
     reader = EVERYONE if conversation.open else conversation.creator_id
-    return f"{conversation.workspace_id}/{reader}"
+    return topic_for(conversation.workspace_id, reader)
 
 
-def own_audience(workspace_id: UUID, user_id: UUID) -> str:
-    """Return the topic of one person's tabs."""
-    return f"{workspace_id}/{user_id}"
+def topic_for(workspace_id: UUID, reader: UUID | str) -> str:
+    """Return the topic of one person's tabs, or of EVERYONE's."""
+    return f"{workspace_id}/{reader}"
 
 
 def audiences_of(user_id: UUID, workspaces: Iterable[UUID]) -> list[str]:
-    return [f"{workspace}/{reader}" for workspace in workspaces for reader in (user_id, EVERYONE)]
+    return [topic_for(each, reader) for each in workspaces for reader in (user_id, EVERYONE)]

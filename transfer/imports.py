@@ -11,7 +11,7 @@ from django.db.models.functions import Now
 from django.utils import timezone
 
 from conversations import events
-from conversations.visibility import own_audience
+from conversations.visibility import topic_for
 from core import jobs
 from core.errors import RefusalError
 from transfer import parts
@@ -113,5 +113,5 @@ def _end(job: Import, status: ImportStatus, error: str = "") -> None:
             source=job.source,
             conversations=job.added,
         )
-        tabs = own_audience(job.workspace_id, job.importer_id)
+        tabs = topic_for(job.workspace_id, job.importer_id)
         events.announce(events.notice(tabs, {"type": "rows"}))

@@ -8,7 +8,7 @@ from conversations.marks.models import Bookmark, Mark, ProjectPin
 from conversations.marks.shapes import MarkEvent, MarkKind
 from conversations.models import Conversation, Entry, Run
 from conversations.statuses import EntryKind
-from conversations.visibility import own_audience
+from conversations.visibility import topic_for
 from core.errors import RefusalError
 from workspaces.models import Project, User
 
@@ -75,4 +75,4 @@ def _notice(
     user_id: UUID, marked: Conversation | Project, kind: MarkKind, on: bool, turn: int | None = None
 ) -> events.Notice:
     event = MarkEvent(type="mark", kind=kind, id=marked.pk, turn=turn, on=on)
-    return events.notice(own_audience(marked.workspace_id, user_id), event)
+    return events.notice(topic_for(marked.workspace_id, user_id), event)

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from conversations import events, tidying
 from conversations.changes import changing
-from conversations.visibility import EVERYONE
+from conversations.visibility import EVERYONE, topic_for
 from core.errors import RefusalError
 from sandboxes.client import Sandbox
 from workspaces import audit
@@ -73,7 +73,7 @@ def record(action: AuditAction, project: Project, by: User) -> None:
 
 def _announce(project: Project) -> None:
     reader = EVERYONE if project.open else project.creator_id
-    events.announce(events.notice(f"{project.workspace_id}/{reader}", {"type": "rows"}))
+    events.announce(events.notice(topic_for(project.workspace_id, reader), {"type": "rows"}))
 
 
 def _locked_with_conversations(project: Project) -> Project:

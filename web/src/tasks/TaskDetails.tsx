@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import type { Task } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
 import { ago, inFull } from "../time";
+import { Part } from "../timeline/Part";
 import { stopTask, taskPath } from "./commands";
 import { Output } from "./Output";
 import { STATUSES } from "./Status";
@@ -31,8 +32,8 @@ export default function TaskDetails({ conversation, number }: Props) {
               {!task.ended_at && <StopTask conversation={conversation} task={task} />}
             </dd>
           </div>
-          <Text name="Command" text={task.command} />
-          {task.until && <Text name="Until its output matches" text={task.until} />}
+          <Part name="Command" text={task.command} />
+          {task.until && <Part name="Until its output matches" text={task.until} />}
           <Output conversation={conversation} path={path} live={!task.ended_at} downloads />
         </dl>
       )}
@@ -68,18 +69,5 @@ function StopTask({ conversation, task }: { conversation: Conversation; task: Ta
     <StopButton busy={asked || task.status === "stopping"} stop={stop}>
       Stop task
     </StopButton>
-  );
-}
-
-function Text({ name, text }: { name: string; text: string }) {
-  return (
-    <div>
-      <dt>{name}</dt>
-      <dd>
-        <pre class="output" tabIndex={0}>
-          {text}
-        </pre>
-      </dd>
-    </div>
   );
 }

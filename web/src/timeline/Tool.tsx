@@ -13,6 +13,7 @@ import { Badge, type Tone } from "../ui/Notice";
 import { Spinner } from "../ui/Spinner";
 import { ApprovalCard } from "./ApprovalCard";
 import { Fold } from "./Fold";
+import { Part } from "./Part";
 import { Answered } from "./questions/Answers";
 import { QuestionCard } from "./questions/QuestionCard";
 import type { EntryProps } from "./Timeline";
@@ -97,14 +98,7 @@ export function Details({ call, result, children }: DetailsProps) {
   return (
     <dl class="tool-details">
       {parts.map(([name, text]) => (
-        <div key={name}>
-          <dt>{name}</dt>
-          <dd>
-            <pre class="output" tabIndex={0}>
-              {text}
-            </pre>
-          </dd>
-        </div>
+        <Part key={name} name={name} text={text} />
       ))}
       {children}
     </dl>
