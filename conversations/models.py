@@ -1,6 +1,6 @@
 """The rows of a conversation. They change only inside `changes.changing`."""
 
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import models
 from django.utils import timezone
@@ -35,6 +35,14 @@ class Conversation(models.Model):
     workspace = models.ForeignKey(Workspace, models.PROTECT, db_index=False)
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="conversations")
     creator = models.ForeignKey(User, models.PROTECT, db_index=False)
+    parent = models.ForeignKey(
+        "self",
+        models.CASCADE,
+        null=True,
+        editable=False,
+        related_name="children",
+        help_text="Set on a subagent's, which takes its readers, project and mode from there.",
+    )
     title = models.CharField(max_length=200, blank=True)
     titled = models.BooleanField(default=False, help_text="A person or the model chose the title.")
     open = models.BooleanField(default=False, help_text="To every member of the workspace.")
@@ -88,9 +96,19 @@ class Conversation(models.Model):
         return self.title or "Untitled"
 
     @property
+    def root(self) -> "Conversation":
+        """The main conversation: itself, unless it is a subagent's. This may query the database."""
+        return self.parent or self
+
+    @property
+    def root_id(self) -> UUID:
+        return self.parent_id or self.pk
+
+    @property
     def sandbox(self) -> Sandbox:
         """Its project's, or else its own. Reading this may query the database."""
-        return sandbox_for(self.project_id or self.pk, self.workspace, self.project)
+        root = self.root
+        return sandbox_for(root.project_id or root.pk, self.workspace, root.project)
 
     @property
     def frozen(self) -> bool:
@@ -98,7 +116,7 @@ class Conversation(models.Model):
 
     @property
     def effective_permissions(self) -> str:
-        return self.workspace.cap(self.permissions)
+        return self.workspace.cap(self.root.permissions)
 
 
 class Run(models.Model):

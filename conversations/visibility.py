@@ -29,7 +29,7 @@ def seen_by(user_id: UUID, conversations: QuerySet[Any]) -> QuerySet[Any]:
 
 
 def _member_may_see(member: UUID | F) -> Q:
-    return Q(Q(creator=member) | Q(open=True), deleted_at=None)
+    return Q(Q(creator=member) | Q(open=True), deleted_at=None, parent=None)
 
 
 def find_visible(user: User, conversation_id: UUID) -> Conversation | None:

@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
                 ('purged_at', models.DateTimeField(help_text='It only awaits being erased.', null=True)),
                 ('former_projects', models.JSONField(default=list, help_text='Their sandboxes hold its logs.')),
                 ('creator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
+                ('parent', models.ForeignKey(editable=False, help_text="Set on a subagent's, which takes its readers, project and mode from there.", null=True, on_delete=django.db.models.deletion.CASCADE, related_name='children', to='conversations.conversation')),
                 ('project', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='conversations', to='workspaces.project')),
                 ('workspace', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to='workspaces.workspace')),
             ],
