@@ -77,7 +77,8 @@ async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> list[Ending
         return [] if await database(approvals.review, lease, invalid, proposed, asking) else None
     # Reads go side by side. Changes go one at a time, since each may depend on the last.
     together = list(takewhile(lambda call: call.tool.propose is None, calls)) or calls[:1]
-    if together[0].tool.propose and not (batch.may_write or await database(_take_folder, lease)):
+    writes = together[0].tool.changes_folder
+    if writes and not (batch.may_write or await database(_take_folder, lease)):
         return None
     return await _run(lease, sandbox, together, recorder)
 
@@ -101,7 +102,10 @@ async def stop(entry: Entry, sandbox: Sandbox) -> Ending:
 async def _run(
     lease: Lease, sandbox: Sandbox, calls: list[Parsed], recorder: Recorder
 ) -> list[Ending]:
-    changing = calls[0].tool.propose is not None
+    changing = calls[0].tool.changes_folder
+    begun = [call for call in calls if call.entry.status == EntryStatus.RUNNING]
+    if lost := [call.entry for call in begun if not call.tool.repeatable]:
+        return [Ending(entry, EntryStatus.UNKNOWN, "") for entry in lost]
     # A call that is already running was begun by a worker that died. It is attached to again.
     if fresh := [call.entry for call in calls if call.entry.status == EntryStatus.PENDING]:
         try:

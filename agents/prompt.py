@@ -1,13 +1,18 @@
 """The system prompt. It holds no clock and no name, so that providers can cache it."""
 
 import hashlib
+from collections.abc import Callable
 from functools import lru_cache
 from uuid import UUID
 
 import orjson
 
 from agents.models import Prompt
-from agents.tools import TOOLS
+from agents.offers import Offer, Setting
+from agents.tools import CORE
+from conversations.models import Conversation
+from providers.estimate import estimate_request
+from providers.exchange import Request
 from workspaces.models import Permissions, Project
 
 IDENTITY = """\
@@ -64,9 +69,16 @@ PROJECT = """\
 your calls: read before you edit, and leave alone what is not yours to change."""
 
 
-def stored_prompt(*, permissions: str, sandbox: bool, project: Project | None = None) -> Prompt:
-    read_only = permissions == Permissions.READ_ONLY
-    prompt = _compose(read_only, sandbox, _about(project), project.pk if project else None)
+# An offer that would take the prompt past its share is left out, so the first have precedence.
+SHARE_OF_WINDOW = 0.4
+OFFERS: list[Callable[[Setting], Offer | None]] = []
+
+
+def stored_prompt(conversation: Conversation, *, window: int, sandbox: bool) -> Prompt:
+    workspace, project = conversation.workspace, conversation.project
+    read_only = conversation.effective_permissions == Permissions.READ_ONLY
+    setting = Setting(workspace.pk, workspace.revision, window, read_only, sandbox)
+    prompt = _compose(setting, _about(project), conversation.project_id)
     Prompt.objects.bulk_create([prompt], ignore_conflicts=True)
     return prompt
 
@@ -85,14 +97,24 @@ def _about(project: Project | None) -> str:
 
 
 @lru_cache(256)
-def _compose(read_only: bool, sandbox: bool, project: str, project_id: UUID | None) -> Prompt:
-    working = (READING if read_only else ACTING) if sandbox else TALKING
-    offered = [
-        tool
-        for tool in TOOLS.values()
-        if (sandbox or not tool.sandboxed) and not (read_only and tool.propose)
+def _compose(setting: Setting, project: str, project_id: UUID | None) -> Prompt:
+    working = (READING if setting.read_only else ACTING) if setting.sandbox else TALKING
+    specs = [
+        tool.spec
+        for tool in CORE
+        if (setting.sandbox or not tool.sandboxed) and not (setting.read_only and tool.propose)
     ]
-    instructions = f"{IDENTITY}\n\n{working}\n\n{project}".rstrip()
-    tools = orjson.dumps([tool.spec for tool in offered]).decode()
+    offers = [Offer(IDENTITY), Offer(working, specs)]
+    room = setting.window * SHARE_OF_WINDOW - sum(map(_size, [*offers, Offer(project)]))
+    for offer in filter(None, (make(setting) for make in OFFERS)):
+        if (size := _size(offer)) <= room:
+            offers.append(offer)
+            room -= size
+    instructions = "\n\n".join(filter(None, [*(each.instructions for each in offers), project]))
+    tools = orjson.dumps([spec for each in offers for spec in each.tools]).decode()
     digest = hashlib.sha256(f"{instructions}{tools}{project_id}".encode()).hexdigest()
     return Prompt(digest=digest, instructions=instructions, tools=tools, project_id=project_id)
+
+
+def _size(offer: Offer) -> int:
+    return estimate_request(Request(offer.instructions, [], list(offer.tools), ""))

@@ -77,7 +77,7 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
     if run.prompt:
         prompt, unfinished = Prompt.objects.get(pk=run.prompt), _unfinished(run.pk)
     else:
-        prompt = stored_prompt(permissions=permissions, sandbox=sandbox, project=project)
+        prompt = stored_prompt(change.conversation, window=endpoints[0].window, sandbox=sandbox)
         unfinished = []
         change.update(run, prompt=prompt.pk)
     if calls := [entry for entry in unfinished if entry.kind == EntryKind.TOOL]:

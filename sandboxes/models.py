@@ -53,3 +53,7 @@ class PrivateHost(models.Model):
             self.host = clean_pattern(self.host)
         except RefusalError as refusal:
             raise ValidationError({"host": refusal.message}) from None
+
+    @classmethod
+    def patterns(cls) -> list[str]:
+        return list(cls.objects.values_list("host", flat=True))

@@ -63,6 +63,7 @@ class Workspace(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     name = models.CharField(max_length=100)
     max_permissions = models.CharField(choices=Permissions, default=Permissions.AUTO)
+    revision = models.UUIDField(default=uuid4, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

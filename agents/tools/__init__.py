@@ -5,7 +5,7 @@ from typing import Any
 from agents.tools import ask, bash, edit, glob, grep, present, read, reread, task, write
 from agents.tools.tool import Tool
 
-_ALL: list[Tool[Any]] = [
+CORE: list[Tool[Any]] = [
     bash.TOOL,
     read.TOOL,
     write.TOOL,
@@ -17,4 +17,6 @@ _ALL: list[Tool[Any]] = [
     ask.TOOL,
     reread.TOOL,
 ]
-TOOLS = {tool.name: tool for tool in _ALL}
+# These reach the model only through an offer: see `agents.prompt.OFFERS`.
+_OFFERED: list[Tool[Any]] = []
+TOOLS = {tool.name: tool for tool in CORE + _OFFERED}

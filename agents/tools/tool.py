@@ -48,6 +48,11 @@ class Tool(Generic[Arguments]):
     stop: Callable[[Call], Awaitable[Result]] | None = None
     questions: Callable[[Arguments], list[Question]] | None = None
     sandboxed: bool = True
+    repeatable: bool = True  # Running it again after a crash attaches to it, or does no harm.
+
+    @property
+    def changes_folder(self) -> bool:
+        return self.sandboxed and self.propose is not None
 
     @property
     def spec(self) -> ToolSpec:

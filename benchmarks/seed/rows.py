@@ -21,9 +21,10 @@ from conversations.search.indexing import index
 from conversations.statuses import EntryKind, EntryStatus, RunStatus
 from providers.estimate import estimate
 from providers.exchange import Tokens
+from providers.known import SAFE_WINDOW
 from providers.models import Usage
 from providers.routing import endpoints
-from workspaces.models import Permissions, User
+from workspaces.models import User
 from workspaces.people import add_person, join_workspace
 
 WORKSPACE = "Bench"
@@ -44,7 +45,7 @@ def store_chats(*, email: str, histories: dict[str, list[str]]) -> list[str]:
     """Store a conversation for each title, the last as the newest, and return their ids."""
     user = User.objects.get(email=email)
     workspace = user.memberships.get().workspace
-    prompt = stored_prompt(permissions=Permissions.ASK, sandbox=True)
+    prompt = stored_prompt(Conversation(workspace=workspace), window=SAFE_WINDOW, sandbox=True)
     call = _model_call(prompt)
     ids: list[str] = []
     rows: list[models.Model] = []

@@ -21,6 +21,7 @@ class Migration(migrations.Migration):
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('name', models.CharField(max_length=100)),
                 ('max_permissions', models.CharField(choices=[('read_only', 'Read only'), ('ask', 'Ask'), ('auto', 'Auto')], default='auto')),
+                ('revision', models.UUIDField(default=uuid.uuid4, editable=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
             ],
         ),

@@ -1,11 +1,11 @@
 import pytest
 from pydantic import ValidationError
 
-from agents.tools import TOOLS
+from agents.tools import CORE, TOOLS
 
 
 def test_the_tools_have_their_published_names_and_arguments():
-    specs = [tool.spec for tool in TOOLS.values()]
+    specs = [tool.spec for tool in CORE]
 
     assert [(spec.name, spec.parameters["required"]) for spec in specs] == [
         ("bash", ["command"]),
@@ -23,7 +23,7 @@ def test_the_tools_have_their_published_names_and_arguments():
 
 
 def test_exactly_the_tools_that_change_something_are_proposed():
-    assert [name for name, tool in TOOLS.items() if tool.propose] == ["bash", "write", "edit"]
+    assert [tool.name for tool in CORE if tool.propose] == ["bash", "write", "edit"]
 
 
 def test_null_means_that_an_argument_is_left_out():
