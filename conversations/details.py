@@ -149,6 +149,7 @@ class Details(TypedDict, total=False):
     left_out: list[str]  # The names of its files.
     # A message
     files: list[Attached]
+    page: str  # The address that its author had in Preview.
     steered: bool
     answer: bool  # Steered only in that it answers the agent's question.
     note: str  # Travels to the model with the text: when it was sent, and by whom.

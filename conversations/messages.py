@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from uuid import UUID
 
+from django.utils.encoding import iri_to_uri
 from django.utils.text import Truncator
 from typing_extensions import TypedDict
 
@@ -24,6 +25,7 @@ from providers.routing import choose_model
 from workspaces.models import User
 
 MAX_CHARACTERS = 500_000
+MAX_PAGE_CHARACTERS = 2000
 TITLE_CHARACTERS = 60
 
 
@@ -35,14 +37,16 @@ class Draft:
     steer: bool = False
     files: Sequence[UUID] | None = None
     copy_files: bool | None = None  # Into a sandbox that others can see.
+    page: str | None = None  # The address that its author has in Preview.
 
-    def keeping(self, files: Sequence[Attached]) -> "Draft":
-        """Take what the draft does not say about files from the message that it replaces."""
+    def keeping(self, files: Sequence[Attached], page: str) -> "Draft":
+        """Take what the draft does not say from the message that it replaces."""
         agreed = any(each["agreed"] for each in files) and self.files is None
         return replace(
             self,
             files=ids_of(files) if self.files is None else self.files,
             copy_files=agreed if self.copy_files is None else self.copy_files,
+            page=page if self.page is None else self.page,
         )
 
 
@@ -94,6 +98,7 @@ def compose(change: Change, author: User, draft: Draft, like: Message | None = N
         author=author,
         text=draft.text,
         files=files,
+        page=iri_to_uri(draft.page or "")[:MAX_PAGE_CHARACTERS],  # It cannot close its note.
         model=model.name,
         effort=draft.effort or usual.effort,
     )

@@ -46,6 +46,9 @@ def deliver(change: Change, message: Message, status: EntryStatus = EntryStatus.
     author = message.author
     sent_at = message.created_at.astimezone(ZoneInfo(author.time_zone))
     details = Details(note=f"{author.name}, {sent_at:%a %Y-%m-%d %H:%M %Z}")
+    if message.page:
+        details["page"] = message.page
+        details["note"] += f", with {message.page} open in Preview"
     if message.steering:
         details["steered"] = True
     if message.files:

@@ -36,12 +36,13 @@ def own_row(
 
 def edit_row(*, conversation: Conversation, message_id: UUID, user: User, draft: Draft) -> None:
     with own_row(conversation, message_id, user) as (change, message):
-        edited = compose(change, user, draft.keeping(message.files), like=message)
+        edited = compose(change, user, draft.keeping(message.files, message.page), like=message)
         steering = message.steering and not edited.command and not edited.files
         change.update(
             message,
             text=edited.text,
             files=edited.files,
+            page=edited.page,
             model=edited.model,
             effort=edited.effort,
             steering=steering,

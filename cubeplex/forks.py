@@ -44,8 +44,8 @@ def open_aside(*, conversation: Conversation, message_id: UUID, user: User) -> S
         if message.command:
             raise RefusalError("not_a_message", "A command cannot start a side conversation.")
         queue.remove(change, message)
-        draft = Draft(message.text, message.model, message.effort).keeping(message.files)
-        return _fork(change, user, None, draft)
+        draft = Draft(message.text, message.model, message.effort)
+        return _fork(change, user, None, draft.keeping(message.files, message.page))
 
 
 def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) -> State:

@@ -55,6 +55,12 @@ class DraftSerializer(ModelChoiceSerializer):
         required=False,
         help_text="Lets a private conversation's files into the sandbox of its open project.",
     )
+    page = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        help_text="The address that you have in Preview. The agent is told its first 2,000 "
+        "characters.",
+    )
 
 
 class MessageSerializer(DraftSerializer):

@@ -696,6 +696,8 @@ export interface components {
             files?: string[];
             /** @description Lets a private conversation's files into the sandbox of its open project. */
             copy_files?: boolean;
+            /** @description The address that you have in Preview. The agent is told its first 2,000 characters. */
+            page?: string;
             /** @description Hand it to a turn that you started, at that turn's next step. */
             steer?: boolean;
         };
@@ -1113,6 +1115,8 @@ export interface components {
             files?: string[];
             /** @description Lets a private conversation's files into the sandbox of its open project. */
             copy_files?: boolean;
+            /** @description The address that you have in Preview. The agent is told its first 2,000 characters. */
+            page?: string;
         };
         PatchedMeRequest: {
             name?: string;
@@ -1389,6 +1393,8 @@ export interface components {
             files?: string[];
             /** @description Lets a private conversation's files into the sandbox of its open project. */
             copy_files?: boolean;
+            /** @description The address that you have in Preview. The agent is told its first 2,000 characters. */
+            page?: string;
             /** @description The message to replace: the `editable` one. */
             entry: number;
         };

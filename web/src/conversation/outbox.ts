@@ -11,6 +11,8 @@ export type Outgoing = {
   steer: boolean;
   files?: Attachment[];
   copyFiles?: boolean;
+  /** The address that was in Preview. */
+  page?: string;
   /** As they were when it was sent: a repeat must be the very same request. */
   choices: Choices;
   /** Where a first message starts its conversation. */

@@ -3,6 +3,7 @@
 import { batch } from "@preact/signals";
 import { ApiError, api, explain, newKey, persist } from "../api/client";
 import type { Receipt, State } from "../api/types";
+import { previewed } from "../preview/page";
 import { routeProject } from "../projects/projects";
 import { putRow } from "../sidebar/rows";
 import { expectChange } from "./connection";
@@ -30,6 +31,7 @@ export function send(
     steer,
     files,
     copyFiles: copyFiles.value,
+    page: previewed(conversation),
     choices: choices.value,
     project,
   };
@@ -84,8 +86,9 @@ function dispatch(conversation: Conversation, message: Outgoing): void {
   });
 }
 
-function bodyOf({ text, steer, files, copyFiles, choices: { model, effort } }: Outgoing) {
-  return { text, steer, model, effort, files: files?.map(({ id }) => id), copy_files: copyFiles };
+function bodyOf({ text, steer, files, copyFiles, page, choices: { model, effort } }: Outgoing) {
+  const ids = files?.map(({ id }) => id);
+  return { text, steer, model, effort, page, files: ids, copy_files: copyFiles };
 }
 
 async function post(conversation: Conversation, message: Outgoing): Promise<void> {
