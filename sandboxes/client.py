@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import hashlib
+import socket
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
@@ -27,6 +28,7 @@ from sandboxes.supervisor.protocol import (
     Listing,
     Message,
     Page,
+    Port,
     RefusedError,
     decode,
     encode,
@@ -192,6 +194,21 @@ class Sandbox:
     async def drop_parts(self, upload: UUID) -> None:
         await self._ask("drop_parts", upload=upload.hex)
 
+    async def tunnel(self, to: int | str) -> socket.socket:
+        """Connect to a local port or a unix socket's path. The sandbox stays awake meanwhile.
+
+        The socket does not block, and is not for half-closing. Refuses with the code `paused` or
+        `not_listening`.
+        """
+        return await self._persist(_open_tunnel, "tunnel", {"to": to})
+
+    async def ports(self) -> list[Port]:
+        """Return the ports that are listened on. Asking keeps a sandbox awake, but wakes none."""
+        try:
+            return cast(list[Port], await self._ask("ports"))
+        except FileRefusalError:
+            return []
+
     async def ask_recorder(self, action: str, **fields: Any) -> Any:
         """`sandboxes.snapshots` has the actions."""
         return await self._ask("recorder", WAKE_SECONDS, action=action, **fields)
@@ -274,6 +291,22 @@ async def _open_channel(request: bytes) -> tuple[Any, Channel]:
         value = _value(await channel.ask(HOST_SOCKET, request))
         unless_open.pop_all()
     return value, channel
+
+
+async def _open_tunnel(request: bytes) -> socket.socket:
+    loop, line = asyncio.get_running_loop(), b""
+    with ExitStack() as unless_open:
+        connection = unless_open.enter_context(socket.socket(socket.AF_UNIX))
+        connection.setblocking(False)
+        connection.connect(str(HOST_SOCKET))
+        async with asyncio.timeout(REPLY_SECONDS):
+            await loop.sock_sendall(connection, request)
+            # A byte at a time, as what follows the reply is the server's, and for the caller.
+            while not line.endswith(b"\n") and (byte := await loop.sock_recv(connection, 1)):
+                line += byte
+        _value(decode(line))
+        unless_open.pop_all()
+    return connection
 
 
 def _value(reply: Message) -> Any:

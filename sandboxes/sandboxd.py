@@ -26,6 +26,7 @@ from sandboxes.recorders import Recorders
 from sandboxes.splicing import Stream, splice
 from sandboxes.supervisor.protocol import (
     MAX_MESSAGE_BYTES,
+    TUNNELS,
     Message,
     RefusedError,
     decode,
@@ -131,6 +132,8 @@ class Host:
             connection = instance.connect()
             if connection is None and "boot" in request:
                 return failure("restarted")
+            if connection is None and request["op"] in TUNNELS:
+                return failure("refused", "The sandbox is not running.") | {"code": "paused"}
             if connection := connection or await self._start(instance):
                 with connection, suppress(ConnectionError):
                     with self._wardens.watching(instance):

@@ -1,4 +1,4 @@
-"""Gives Daphne back-pressure for downloads. It would buffer whatever a client has not read."""
+"""Gives Daphne back-pressure for downloads and relays. It would buffer all that is unread."""
 
 import asyncio
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from daphne.server import Server
 
 from core.handover import ABORT, Message
+from core.relay import HOLD, RELEASE
 
 
 class Room(asyncio.Event):
@@ -22,13 +23,33 @@ class Room(asyncio.Event):
 
 class PacedServer(Server):  # type: ignore[misc]
     async def handle_reply(self, protocol: Any, message: Message) -> None:
-        if message["type"] == ABORT:
+        if message["type"].startswith("websocket."):
+            await self._reply_on_socket(protocol, message)
+        elif message["type"] == ABORT:
             if protocol.channel:
                 protocol.transport.abortConnection()
         elif message.get("paced") and protocol.channel:
             await self._reply_and_wait(protocol, message)
         else:
             await super().handle_reply(protocol, message)
+
+    async def _reply_on_socket(self, protocol: Any, message: Message) -> None:
+        await super().handle_reply(protocol, message)
+        if protocol.state == protocol.STATE_CLOSED:
+            return
+        transport = protocol.transport
+        if message.get("paced"):
+            protocol.maxFramePayloadSize = protocol.maxMessagePayloadSize
+            protocol.room = Room()
+            protocol.room.set()
+            transport.unregisterProducer()  # The HTTP channel, from before the upgrade.
+            transport.registerProducer(protocol.room, streaming=True)
+        elif message["type"] == HOLD:
+            transport.pauseProducing()
+        elif message["type"] == RELEASE:
+            transport.resumeProducing()
+        elif message["type"] == "websocket.send" and hasattr(protocol, "room"):
+            await protocol.room.wait()
 
     async def _reply_and_wait(self, request: Any, message: Message) -> None:
         room = Room()

@@ -9,9 +9,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from sandboxes.supervisor import files, keeper, processes, transfers
+from sandboxes.supervisor import files, keeper, processes, transfers, tunnels
 from sandboxes.supervisor.output import Output
-from sandboxes.supervisor.protocol import Ending, Finished, Message, decode, encode, failure
+from sandboxes.supervisor.protocol import (
+    TUNNELS,
+    Ending,
+    Finished,
+    Message,
+    decode,
+    encode,
+    failure,
+)
 
 FILE_SECONDS = 30
 TRANSFER_SECONDS = 24 * 3600
@@ -172,7 +180,8 @@ class Transfer(Job):
         self._worker: processes.Child | None = None
 
     def attach(self, connection: socket.socket, request: Message) -> None:
-        work = partial(transfers.perform, request, connection)
+        perform = tunnels.perform if request["op"] in TUNNELS else transfers.perform
+        work = partial(perform, request, connection)
         try:
             self._worker = processes.Child(work, pipes=1, keep=connection.fileno())
         except OSError as error:

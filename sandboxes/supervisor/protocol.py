@@ -4,7 +4,8 @@ A connection carries one request and its reply, each a line of JSON. A request h
 A reply is `{"value": ...}` or `{"error": KIND, "message": ...}`.
 
 After a reply with `"frames": true`, bytes follow in one direction, each piece led by its length.
-An empty frame ends them, and an upload then gets a second reply.
+An empty frame ends them, and an upload then gets a second reply. After a tunnel's reply, bare
+bytes go both ways until either side closes.
 """
 
 import json
@@ -22,6 +23,7 @@ TRANSFERS = (
     *("info", "listing", "download", "archive"),
     *("upload", "add_part", "join_parts", "drop_parts"),
 )
+TUNNELS = ("tunnel", "ports")  # These never wake a sandbox, as its servers ended with it.
 
 IfTaken = Literal["replace", "refuse", "rename"]
 Message = dict[str, Any]
@@ -73,6 +75,13 @@ class FileInfo(TypedDict):
 class Listing(TypedDict):
     files: list[FileInfo]
     more: bool
+
+
+class Port(TypedDict):
+    """A TCP port that something in the sandbox listens on."""
+
+    port: int
+    program: str
 
 
 class RefusedError(Exception):

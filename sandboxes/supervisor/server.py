@@ -12,7 +12,7 @@ from contextlib import suppress
 from sandboxes.supervisor.background import BackgroundCommand
 from sandboxes.supervisor.handover import Handover
 from sandboxes.supervisor.jobs import Command, FileJob, Job, Transfer, answer
-from sandboxes.supervisor.protocol import TRANSFERS, Message, decode, failure
+from sandboxes.supervisor.protocol import TRANSFERS, TUNNELS, Message, decode, failure
 
 PEER_SECONDS = 5
 
@@ -76,7 +76,7 @@ class Server:
                 return answer(connection, {"value": None})
             job.stop()
             return job.attach(connection, request)
-        if request["op"] in TRANSFERS:
+        if request["op"] in (*TRANSFERS, *TUNNELS):
             self._running.append(transfer := Transfer(self._selector))
             return transfer.attach(connection, request)
         try:
