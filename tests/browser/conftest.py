@@ -1,11 +1,10 @@
 """Chromium, signed in to a running CubePlex whose model is the scripted server."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from cubeplex.shell import MANIFEST
+from tests import chromium
 from tests.browser.tab import Tab, call_api
 from tests.scripted.server import KEY, WINDOW
 
@@ -38,9 +37,8 @@ def sign_in(page, email, password=PASSWORD):
 @pytest.fixture(scope="package")
 def browser():
     assert MANIFEST.exists(), "Build the web app first: run `npm run build` in web/."
-    system = next(filter(None, map(shutil.which, ["chromium", "chromium-browser"])), None)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=system, args=["--disable-gpu"])
+        yield chromium.launch(playwright)
 
 
 @pytest.fixture(scope="package")

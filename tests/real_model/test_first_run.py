@@ -1,10 +1,9 @@
 """From a site with no model to a real model's streamed reply, all in Chromium."""
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests import chromium
 from tests.browser.conftest import sign_in
 from tests.browser.tab import Tab
 from tests.factories import PASSWORD
@@ -27,7 +26,7 @@ RECORD_DRAFTS = """() => {
 def tab():
     with Stack(**LLAMA, OPENAI_API_KEY="sk-made-up") as stack, sync_playwright() as playwright:
         Site(stack)
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page = chromium.launch(playwright).new_page()
         page.goto(stack.url)
         sign_in(page, EMAIL, PASSWORD)
         yield Tab(page)
