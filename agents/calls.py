@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -59,7 +59,7 @@ async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> list[Ending
     calls, invalid = [], []
     for entry in batch.entries:
         try:
-            calls.append(approvals.parse(entry, batch.offered))
+            calls.append(await _varied(approvals.parse(entry, batch.offered)))
         except InvalidCallError as error:
             invalid.append((entry, str(error)))
     due = batch.unplaced and any(call.tool.sandboxed for call in calls)
@@ -97,6 +97,11 @@ async def stop(entry: Entry, sandbox: Sandbox) -> Ending:
     if ending.status == EntryStatus.FAILED:
         return Ending(entry, EntryStatus.STOPPED, ending.text)
     return ending
+
+
+async def _varied(call: Parsed) -> Parsed:
+    variant = call.tool.variant
+    return replace(call, tool=await variant(call.entry, call.arguments)) if variant else call
 
 
 async def _run(

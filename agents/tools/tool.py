@@ -49,6 +49,8 @@ class Tool(Generic[Arguments]):
     questions: Callable[[Arguments], list[Question]] | None = None
     sandboxed: bool = True
     repeatable: bool = True  # Running it again after a crash attaches to it, or does no harm.
+    # Where only some calls need approval, this returns the tool as it is for one call.
+    variant: "Callable[[Entry, Arguments], Awaitable[Tool[Arguments]]] | None" = None
 
     @property
     def changes_folder(self) -> bool:
