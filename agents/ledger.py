@@ -10,13 +10,19 @@ from providers.models import Usage
 def charge(
     change: Change, run: Run, endpoint: Endpoint, tokens: Tokens, purpose: Usage.Purpose
 ) -> None:
+    record(change, run, tokens, purpose, model=run.model, provider=endpoint.provider)
+
+
+def record(
+    change: Change, run: Run, tokens: Tokens, purpose: Usage.Purpose, *, model: str, provider: str
+) -> None:
     Usage.objects.create(
         person_id=run.starter_id,
         workspace_id=change.conversation.workspace_id,
         run_id=run.pk,
         purpose=purpose,
-        model=run.model,
-        provider=endpoint.provider,
+        model=model,
+        provider=provider,
         **tokens,
     )
     change.update(run, usage=add_tokens(run.usage, tokens))

@@ -10,6 +10,8 @@ import orjson
 from agents.models import Prompt
 from agents.offers import Offer, Setting
 from agents.tools import CORE
+from agents.web import image_tool
+from agents.web import tools as web
 from conversations.models import Conversation
 from providers.estimate import estimate_request
 from providers.exchange import Request
@@ -71,7 +73,10 @@ your calls: read before you edit, and leave alone what is not yours to change.""
 
 # An offer that would take the prompt past its share is left out, so the first have precedence.
 SHARE_OF_WINDOW = 0.4
-OFFERS: list[Callable[[Setting], Offer | None]] = []
+OFFERS: list[Callable[[Setting], Offer | None]] = [
+    web.offer,
+    image_tool.offer,
+]
 
 
 def stored_prompt(conversation: Conversation, *, window: int, sandbox: bool) -> Prompt:

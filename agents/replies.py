@@ -9,6 +9,7 @@ from agents.ledger import charge
 from agents.models import Prompt
 from agents.streaming import Stream
 from agents.traces import wire_form
+from agents.web import sources
 from conversations import memory
 from conversations.changes import Change
 from conversations.details import Details, failure
@@ -146,9 +147,11 @@ def _keep_summary(change: Change, run: Run, call: ModelCall, answer: Answer) -> 
 
 
 def _keep_reply(change: Change, run: Run, call: ModelCall, answer: Answer) -> None:
+    calls = [block for block in answer.blocks if block["type"] == "call"]
+    if not calls:
+        call.entry.details |= sources.behind(run, call.request, answer.text)
     _keep(change, run, call, answer, answer.blocks)
     change.update(run, steps=run.steps + 1, ceiling=None)
-    calls = [block for block in answer.blocks if block["type"] == "call"]
     for block in calls:
         own = {"type": "call", "name": block["name"], "text": block["text"]}
         details = Details(room=room_for_each(len(calls), call.endpoint.window))

@@ -1,8 +1,12 @@
 """Makes the versions of artifacts, and gives a fork its own."""
 
+import asyncio
+import hashlib
 from pathlib import PurePosixPath
 from uuid import UUID
 
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.models import Max
 
@@ -37,12 +41,24 @@ async def present(*, call: Entry, sandbox: Sandbox, path: str, title: str) -> Pr
     """Keep what is at `path` as its next version, unless that is unchanged. Safe to repeat."""
     if "artifact" not in call.details:
         root = await sandbox.info(path)
-        stored = await database(_stored, call.conversation_id, storable(path))
-        files = await copy_out(sandbox, root, call.conversation_id, stored)
-        version = Version(
-            path=storable(path), title=storable(title), folder=root["kind"] == "folder"
-        )
+        version = await database(_begin, call, path, title, folder=root["kind"] == "folder")
+        stored = await database(_stored, version)
+        files = await copy_out(sandbox, root, version.conversation_id, stored)
         await database(_keep, call, version, files)
+    presented: Presented = call.details["artifact"]
+    return presented
+
+
+async def present_bytes(*, call: Entry, content: bytes, path: str, title: str) -> Presented:
+    """Like `present`, for a file that did not come from a sandbox."""
+    version = await database(_begin, call, path, title, folder=False)
+    digest = hashlib.sha256(content).hexdigest()
+    name = f"artifacts/{version.conversation_id}/{digest}"
+    key = await asyncio.to_thread(default_storage.save, name, ContentFile(content))
+    file = VersionFile(
+        path=PurePosixPath(version.path).name, size=len(content), digest=digest, key=key
+    )
+    await database(_keep, call, version, [file])
     presented: Presented = call.details["artifact"]
     return presented
 
@@ -52,39 +68,54 @@ def copy_to_fork(*, source: UUID, fork: UUID, length: int) -> None:
         cursor.execute(COPY, {"source": source, "fork": fork, "length": length})
 
 
-def _stored(conversation: UUID, path: str) -> dict[str, str]:
-    last = _last(conversation, path)
+def _begin(call: Entry, path: str, title: str, *, folder: bool) -> Version:
+    """What a subagent presents belongs to the main conversation."""
+    owner = call.conversation.root_id
+    return Version(conversation_id=owner, path=storable(path), title=storable(title), folder=folder)
+
+
+def _stored(version: Version) -> dict[str, str]:
+    last = _last(version)
     return dict(last.files.values_list("digest", "key")) if last else {}
 
 
-def _last(conversation: UUID, path: str) -> Version | None:
-    return Version.objects.filter(conversation=conversation, path=path).order_by("number").last()
+def _last(version: Version) -> Version | None:
+    same = Version.objects.filter(conversation=version.conversation_id, path=version.path)
+    return same.order_by("number").last()
 
 
 def _keep(call: Entry, version: Version, files: list[VersionFile]) -> None:
+    own = version.conversation_id == call.conversation_id
+    if not own:  # One lock at a time. Repeating this adds nothing, since nothing has changed.
+        with changing(version.conversation_id, even_frozen=True) as change:
+            version = _newest(version, files, entry=change.conversation.length)
     with changing(call.conversation_id, even_frozen=True) as change:
         call.refresh_from_db()  # Another worker may have taken over the call and finished it.
         if "artifact" in call.details:
             return
-        last = _last(call.conversation_id, version.path)
-        contents = {(file.path, file.digest) for file in files}
-        if last and contents == set(last.files.values_list("path", "digest")):
-            version = last
-        else:
-            _add(call, version, files, last)
+        if own:
+            version = _newest(version, files, entry=call.number)
         change.update(call, details=call.details | {"artifact": version.presented})
 
 
-def _add(call: Entry, version: Version, files: list[VersionFile], last: Version | None) -> None:
+def _newest(version: Version, files: list[VersionFile], *, entry: int) -> Version:
+    last, contents = _last(version), {(file.path, file.digest) for file in files}
+    if last and contents == set(last.files.values_list("path", "digest")):
+        return last
+    version.entry = entry
+    _add(version, files, last)
+    return version
+
+
+def _add(version: Version, files: list[VersionFile], last: Version | None) -> None:
     if last:
         version.artifact, version.number = last.artifact, last.number + 1
     else:
-        others = Version.objects.filter(conversation=call.conversation_id)
+        others = Version.objects.filter(conversation=version.conversation_id)
         version.artifact = others.aggregate(most=Max("artifact", default=0))["most"] + 1
         version.number = 1
     name = PurePosixPath(version.path).name or "workspace"
     version.title = (version.title or (last.title if last else name))[:200]
-    version.conversation_id, version.entry = call.conversation_id, call.number
     version.kind = kind_of([file.path for file in files])
     version.size = sum(file.size for file in files)
     version.save(force_insert=True)

@@ -88,7 +88,8 @@ class ArtifactView(APIView):
     def get(self, request: Request, pk: UUID, number: int) -> Response:
         """One version of an artifact."""
         version = _version_or_404(request, pk, number)
-        every = Version.objects.filter(conversation=pk, artifact=number).order_by("-number")
+        same = Version.objects.filter(conversation=version.conversation_id, artifact=number)
+        every = same.order_by("-number")
         versions = [VersionRow(version=each.number, created_at=each.created_at) for each in every]
         return Response({**version.presented, "files": _paths(version), "versions": versions})
 
@@ -118,7 +119,7 @@ class DownloadView(APIView):
 
 
 def _version_or_404(request: Request, pk: UUID, number: int) -> Version:
-    versions = conversation_or_404(request, pk).versions.filter(artifact=number)
+    versions = conversation_or_404(request, pk).root.versions.filter(artifact=number)
     if (asked := parse(VersionSerializer, request.query_params).get("version")) is not None:
         versions = versions.filter(number=asked)
     if version := versions.order_by("number").last():

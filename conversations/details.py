@@ -109,6 +109,16 @@ class Presented(TypedDict):
     size: int
 
 
+MAX_SOURCES, MAX_ADDRESS = 20, 2000
+
+
+class Source(TypedDict):
+    """A web page. Its `title` may be empty."""
+
+    url: str
+    title: str
+
+
 class File(TypedDict):
     """An attachment. `needs` names what a model must be able to do to make anything of it."""
 
@@ -144,6 +154,7 @@ class Details(TypedDict, total=False):
     usage: Tokens
     error: Failure
     replaced_by: int  # The edited message that made this entry an earlier version.
+    sources: list[Source]  # What a call found or read, or what a turn's answer rests on.
     # An imported entry
     author: str  # The name of somebody who has no account here.
     left_out: list[str]  # The names of its files.

@@ -14,6 +14,7 @@ from conversations.details import (
     Presented,
     Question,
     Retry,
+    Source,
     TaskCounts,
     TaskEvent,
 )
@@ -70,6 +71,7 @@ class EntryState(TypedDict):
     text: str
     files: list[File]
     left_out: list[str]
+    sources: list[Source]
     model: str
     usage: Tokens | None
     error: Failure | None

@@ -128,6 +128,7 @@ def entry_state(entry: Entry) -> EntryState:
         "text": entry.text,
         "files": [each["file"] for each in details.get("files", ())],
         "left_out": details.get("left_out", []),
+        "sources": details.get("sources", []),
         "model": details.get("model", ""),
         "usage": details.get("usage"),
         "error": details.get("error"),

@@ -19,6 +19,7 @@ from workspaces.welcome import welcome
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 
 api: list[URLPattern | URLResolver] = [
+    path("", include("agents.web.views")),
     path("", include("artifacts.upload_views")),
     path("", include("artifacts.urls")),
     path("", include("conversations.shares.views")),

@@ -143,6 +143,7 @@ class Usage(models.Model):
         REPLY = "reply"
         SUMMARY = "summary"
         TITLE = "title"
+        IMAGE = "image"
 
     person_id = models.UUIDField()
     workspace_id = models.UUIDField()

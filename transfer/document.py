@@ -10,6 +10,7 @@ from django.utils import timezone
 from pydantic import AfterValidator, AwareDatetime, BaseModel, Field, model_validator
 
 from artifacts.names import showable
+from conversations.details import MAX_ADDRESS, MAX_SOURCES
 from conversations.statuses import UNSETTLED, Command, EntryKind, EntryStatus, TaskStatus
 from core.text import storable
 from providers.exchange import BlockType
@@ -56,6 +57,11 @@ class Usage(BaseModel):
     cost: Annotated[float, Field(ge=0, lt=1e9)] | None = None
 
 
+class Link(BaseModel):
+    url: Annotated[str, Field(pattern=r"^https?://[!-~]+$", max_length=MAX_ADDRESS)]
+    title: Name = ""
+
+
 class Fault(BaseModel):
     message: Text
     raw: Text = ""
@@ -78,6 +84,7 @@ class Record(BaseModel):
     author: Name = ""
     blocks: list[Piece] = Field(default_factory=list)
     files: list[Name] = Field(default_factory=list, max_length=1000)
+    sources: list[Link] = Field(default_factory=list, max_length=MAX_SOURCES)
     changed: Count = 0
     superseded: bool = False
     replaced_by: Count = 0

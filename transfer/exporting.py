@@ -72,6 +72,7 @@ def _exported(entry: Entry, length: int) -> Exported:
             for block in shown["blocks"]
         ],
         "files": files,
+        "sources": shown["sources"],
         "changed": changes and changes["files"] > len(changes["paths"]) and changes["files"],
         "error": error and {"message": error["message"], "raw": error["raw"]},
         "task": task and {key: value for key, value in task.items() if key != "number"},

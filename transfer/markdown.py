@@ -2,9 +2,12 @@
 
 import re
 from typing import Any
+from urllib.parse import quote
 
 from conversations.statuses import EntryKind, EntryStatus
 from providers.exchange import text_of
+
+URL_SIGNS = "%/:?#[]@!$&'()*+,;="
 
 
 def heading(title: str) -> str:
@@ -17,6 +20,8 @@ def section(entry: dict[str, Any]) -> str:
     if entry.get("superseded") and not earlier:
         return ""
     parts = _parts(entry)
+    if entry["kind"] == EntryKind.REPLY and (sources := entry.get("sources")):
+        parts += ["**Sources**", "\n".join(f"- {_link(**source)}" for source in sources)]
     if files := entry.get("files"):
         parts.append(f"*Files, not included: {_plain(', '.join(files))}*")
     if not (text := "\n\n".join(filter(None, parts))):
@@ -56,6 +61,10 @@ def _parts(entry: dict[str, Any]) -> list[str]:
 
 def _plain(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>#&]", r"\\\g<0>", " ".join(text.split()))
+
+
+def _link(url: str, title: str) -> str:
+    return f"[{_plain(title or url)}](<{quote(url, safe=URL_SIGNS)}>)"
 
 
 def _quoted(text: str) -> str:

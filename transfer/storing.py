@@ -18,7 +18,7 @@ from transfer.sources.branches import Found
 from workspaces.models import User
 
 AUTHORED = (EntryKind.MESSAGE, EntryKind.COMMAND, EntryKind.UNDO)
-COPIED = {"replaced_by", "model", "usage", "interruptions"}
+COPIED = {"replaced_by", "model", "usage", "interruptions", "sources"}
 UNDONE = "The file changes of an earlier turn were undone."
 BATCH = 500
 

@@ -4,6 +4,8 @@ from typing import Any
 
 from agents.tools import ask, bash, edit, glob, grep, present, read, reread, task, write
 from agents.tools.tool import Tool
+from agents.web import image_tool
+from agents.web import tools as web
 
 CORE: list[Tool[Any]] = [
     bash.TOOL,
@@ -18,5 +20,9 @@ CORE: list[Tool[Any]] = [
     reread.TOOL,
 ]
 # These reach the model only through an offer: see `agents.prompt.OFFERS`.
-_OFFERED: list[Tool[Any]] = []
+_OFFERED: list[Tool[Any]] = [
+    web.SEARCH,
+    web.READ,
+    image_tool.TOOL,
+]
 TOOLS = {tool.name: tool for tool in CORE + _OFFERED}

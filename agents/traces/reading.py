@@ -157,6 +157,7 @@ def _tool(entry: Entry, end: datetime) -> Span:
         status=entry.status,
         start=datetime.fromisoformat(started_at) if started_at else end,
         end=end,
+        usage=entry.details.get("usage"),
         facts={} if started_at else {"Duration": "never ran" if entry.settled_at else "not begun"},
         texts=[("Arguments", arguments), *((heading, result["text"]) for result in results)],
     )

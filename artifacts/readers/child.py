@@ -27,6 +27,7 @@ READERS = [
     Reader("docx", "Word document", (".docx",)),
     Reader("workbooks", "workbook", (".xlsx", ".xlsm", ".xls", ".ods")),
     Reader("tables", "table", (".csv", ".tsv")),
+    Reader("fetched", "web page", (".fetched",)),
 ]
 TEXT = Reader("text", "text file", ())
 # What a file is, when its name does not say.

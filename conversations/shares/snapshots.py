@@ -1,20 +1,23 @@
 """Chooses what a share link shows. Whatever is not named here stays private."""
 
 from collections.abc import Callable, Iterator
+from typing import NotRequired
 
 import orjson
 from typing_extensions import TypedDict
 
+from conversations.details import Source
 from conversations.models import Entry
 from conversations.shapes import Block
 from conversations.shares.models import Share
 from conversations.state import author_of
 from conversations.statuses import UNSETTLED, EntryKind, EntryStatus
 
-TARGETS = ["command", "pattern", "path"]  # A call's row shows the first of these that it has.
+# A call's row shows the first of these that it has.
+TARGETS = ["command", "pattern", "path", "query", "url"]
 TARGET_CHARACTERS = 200
 # Other tools' results may quote what the snapshot leaves out, such as an earlier version.
-WITH_OUTPUT = {"bash", "read", "write", "edit", "glob", "grep"}
+WITH_OUTPUT = {"bash", "read", "write", "edit", "glob", "grep", "web_search"}
 KINDS = [
     EntryKind.MESSAGE,
     EntryKind.REPLY,
@@ -35,6 +38,7 @@ class SharedEntry(TypedDict):
     author: str
     blocks: list[Block]
     files: list[str]
+    sources: NotRequired[list[Source]]
 
 
 def shared_entries(share: Share, redact: Redact) -> Iterator[SharedEntry]:
@@ -45,13 +49,18 @@ def shared_entries(share: Share, redact: Redact) -> Iterator[SharedEntry]:
         blocks = _blocks(entry, share.detailed, redact)
         if entry.kind == EntryKind.REPLY and not blocks:
             continue
-        yield {
+        shared: SharedEntry = {
             "kind": EntryKind(entry.kind),
             "status": EntryStatus(entry.status),
             "author": "" if share.public or not (author := author_of(entry)) else author["name"],
             "blocks": blocks,
             "files": [redact(name) for name in _file_names(entry)],
         }
+        if entry.kind == EntryKind.REPLY and (sources := entry.details.get("sources")):
+            shared["sources"] = [
+                {"url": redact(each["url"]), "title": redact(each["title"])} for each in sources
+            ]
+        yield shared
 
 
 def _file_names(entry: Entry) -> list[str]:

@@ -52,7 +52,7 @@ class Migration(migrations.Migration):
                 ('person_id', models.UUIDField()),
                 ('workspace_id', models.UUIDField()),
                 ('run_id', models.UUIDField(db_index=True)),
-                ('purpose', models.CharField(choices=[('reply', 'Reply'), ('summary', 'Summary'), ('title', 'Title')])),
+                ('purpose', models.CharField(choices=[('reply', 'Reply'), ('summary', 'Summary'), ('title', 'Title'), ('image', 'Image')])),
                 ('model', models.CharField()),
                 ('provider', models.CharField()),
                 ('input', models.PositiveIntegerField()),

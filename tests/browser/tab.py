@@ -14,7 +14,7 @@ def call_api(context, method, path, **body):
         f"/api/v1/{path}", method=method, data=body or None, headers={"X-CSRFToken": token}
     )
     assert response.ok, response.text()
-    return response.json()
+    return response.json() if response.body() else None
 
 
 class Tab:

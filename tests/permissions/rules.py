@@ -141,6 +141,9 @@ TABLE = [
             POST providers/*/test/ local-model/stop/
             DELETE private-hosts/*/
             GET,PATCH policy/
+            GET services/
+            PUT,DELETE services/search/ services/images/
+            POST services/search/test/ services/images/test/
             """,
         ),
     ),

@@ -286,6 +286,8 @@ export interface components {
             files: components["schemas"]["File"][];
             /** Left Out */
             left_out: string[];
+            /** Sources */
+            sources: components["schemas"]["Source"][];
             /** Model */
             model: string;
             usage: components["schemas"]["Tokens"] | null;
@@ -447,6 +449,51 @@ export interface components {
         HostRequest: {
             /** @description `example.com` or `*.example.com`, perhaps with a port. */
             host: string;
+        };
+        ImageService: {
+            /**
+             * @description Empty means the hosted service's.
+             * @default
+             */
+            base_url?: string;
+            readonly has_key: boolean;
+            /** @default true */
+            enabled?: boolean;
+            /** @default gpt-image-2.5-flare */
+            model?: string;
+            /**
+             * Format: double
+             * @description US dollars a million tokens. Null means the published price, if one is known.
+             */
+            input_price?: number | null;
+            /**
+             * Format: double
+             * @description US dollars a million tokens. Null means the published price, if one is known.
+             */
+            output_price?: number | null;
+        };
+        ImageServiceRequest: {
+            /**
+             * @description Empty means the hosted service's.
+             * @default
+             */
+            base_url?: string;
+            /** @description Leave it out to keep the saved key. */
+            api_key?: string;
+            /** @default true */
+            enabled?: boolean;
+            /** @default gpt-image-2.5-flare */
+            model?: string;
+            /**
+             * Format: double
+             * @description US dollars a million tokens. Null means the published price, if one is known.
+             */
+            input_price?: number | null;
+            /**
+             * Format: double
+             * @description US dollars a million tokens. Null means the published price, if one is known.
+             */
+            output_price?: number | null;
         };
         /** ImportProblem */
         ImportProblem: {
@@ -1538,6 +1585,42 @@ export interface components {
             text: string;
             version: string;
         };
+        SearchService: {
+            /**
+             * @description Empty means the hosted service's.
+             * @default
+             */
+            base_url?: string;
+            readonly has_key: boolean;
+            /** @default true */
+            enabled?: boolean;
+            /** @enum {string} */
+            api: "searxng" | "tavily";
+            /** @default true */
+            reads_pages?: boolean;
+        };
+        SearchServiceRequest: {
+            /**
+             * @description Empty means the hosted service's.
+             * @default
+             */
+            base_url?: string;
+            /** @description Leave it out to keep the saved key. */
+            api_key?: string;
+            /** @default true */
+            enabled?: boolean;
+            /** @enum {string} */
+            api: "searxng" | "tavily";
+            /** @default true */
+            reads_pages?: boolean;
+        };
+        ServiceTest: {
+            message: string;
+        };
+        Services: {
+            search: components["schemas"]["SearchService"] | null;
+            images: components["schemas"]["ImageService"] | null;
+        };
         Share: {
             /** Format: uuid */
             readonly id: string;
@@ -1581,6 +1664,8 @@ export interface components {
             blocks: components["schemas"]["Block"][];
             /** Files */
             files: string[];
+            /** Sources */
+            sources?: components["schemas"]["Source"][];
         };
         /**
          * Sheet
@@ -1661,6 +1746,16 @@ export interface components {
             results: components["schemas"]["SharedEntry"][];
             /** Next */
             next: string | null;
+        };
+        /**
+         * Source
+         * @description A web page. Its `title` may be empty.
+         */
+        Source: {
+            /** Url */
+            url: string;
+            /** Title */
+            title: string;
         };
         /**
          * Stakes

@@ -50,15 +50,37 @@ export function OwnCard(props: { conversation: Conversation; artifact: Artifact 
 }
 
 /** It stands on the timeline in place of the call that presented the artifact. */
-export function Presented({ entry: { artifact }, conversation }: EntryProps) {
-  return artifact && <OwnCard conversation={conversation} artifact={artifact} />;
+export function Presented({ entry: { artifact, blocks }, conversation }: EntryProps) {
+  if (!artifact) return null;
+  return (
+    <>
+      {blocks[0]?.name === "generate_image" && (
+        <button
+          type="button"
+          class="generated"
+          onClick={() => showArtifact(conversation, artifact)}
+        >
+          <img
+            src={downloadOf(conversation.id.value ?? "", artifact)}
+            alt={`Generated image: ${artifact.title}`}
+            loading="lazy"
+          />
+        </button>
+      )}
+      <OwnCard conversation={conversation} artifact={artifact} />
+    </>
+  );
+}
+
+function downloadOf(conversation: string, artifact: Artifact): string {
+  return `/api/v1/${addressOf(conversation, artifact)}download/?version=${artifact.version}`;
 }
 
 export function DownloadLink({ conversation, artifact }: Props) {
   return (
     <a
       class="button ghost small icon"
-      href={`/api/v1/${addressOf(conversation, artifact)}download/?version=${artifact.version}`}
+      href={downloadOf(conversation, artifact)}
       download
       title="Download"
       aria-label={`Download ${artifact.title}`}

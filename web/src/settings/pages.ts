@@ -12,6 +12,7 @@ import {
   Link,
   type LucideIcon,
   ShieldCheck,
+  Telescope,
   UserRound,
   Users,
 } from "lucide-preact";
@@ -44,5 +45,12 @@ export const PAGES = [
   page("workspace", "archived", "Archived", Archive, () => import("../tidying/ArchivedPage")),
   page("workspace", "network", "Network", Globe, () => import("../network/NetworkPage")),
   page("site", "models", "Models", Boxes, () => import("../models/ModelsPage")),
+  page(
+    "site",
+    "services",
+    "Search and images",
+    Telescope,
+    () => import("../services/ServicesPage"),
+  ),
   page("site", "policy", "Policy", ShieldCheck, () => import("./PolicyPage")),
 ];

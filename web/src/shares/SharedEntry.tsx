@@ -5,6 +5,7 @@ import { CircleAlert, CircleStop, Paperclip, Undo2 } from "lucide-preact";
 import type { ComponentType } from "preact";
 import type { Schemas } from "../api/types";
 import { Markdown } from "../markdown/Markdown";
+import { Sources } from "../sources/lazy";
 import { Bubble } from "../timeline/Bubble";
 import { Clear } from "../timeline/Dividers";
 import { Fold } from "../timeline/Fold";
@@ -32,6 +33,7 @@ export function SharedEntry({ entry }: Props) {
   return (
     <div class="entry" data-kind={entry.kind}>
       {View && <View entry={entry} />}
+      {entry.sources && <Sources sources={entry.sources} />}
     </div>
   );
 }

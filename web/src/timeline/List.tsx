@@ -7,6 +7,7 @@ import type { Entry } from "../api/types";
 import { Presented } from "../artifacts/ArtifactCard";
 import { Changes, Undone } from "../changes/Changes";
 import type { Conversation } from "../conversation/conversation";
+import { Sources } from "../sources/lazy";
 import { TaskEnd } from "../tasks/TaskRow";
 import { lazy } from "../ui/lazy";
 import { Clear, Summary } from "./Dividers";
@@ -79,6 +80,7 @@ function Item({ source, conversation }: { source: Signal<Entry>; conversation: C
     >
       {entry.kind === "outcome" && <Changes entry={entry} conversation={conversation} />}
       <View entry={entry} conversation={conversation} />
+      {entry.kind === "reply" && entry.sources.length > 0 && <Sources sources={entry.sources} />}
       {entry.left_out.length > 0 && <LeftOut entry={entry} />}
     </div>
   );

@@ -5,6 +5,7 @@ import { PanelRightOpen } from "lucide-preact";
 import type { ComponentChildren } from "preact";
 import type { Block, Entry } from "../api/types";
 import { showTool } from "../panel/tools";
+import { Sources } from "../sources/lazy";
 import { Output } from "../tasks/Output";
 import { TaskStart } from "../tasks/TaskRow";
 import { Elapsed } from "../tasks/Times";
@@ -57,6 +58,9 @@ export function Tool({ entry, conversation }: EntryProps) {
   const path = `conversations/${conversation.id.value}/calls/${number}/`;
   return (
     <Fold head={head} open={open}>
+      {entry.sources.length > 0 && (
+        <Sources sources={entry.sources} label={call.name === "web_search" ? "Results" : "Page"} />
+      )}
       {answered ? (
         <Answered call={call} result={result} />
       ) : (

@@ -1,0 +1,1 @@
+"""What the agent does through outside services: searching, reading pages and making images."""
