@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from artifacts import readers
 from artifacts.names import showable
-from conversations.models import Attachment
+from conversations.models import Attachment, Conversation
 from conversations.visibility import visible_to
 from core.errors import RefusalError
 from workspaces.models import User, Workspace
@@ -56,9 +56,11 @@ def take_in(*, workspace: Workspace, uploader: User, sent: "File[bytes]") -> Att
 
 
 def attachments_of(user: User) -> QuerySet[Attachment]:
-    """Return the person's own uploads, and those of conversations that they can see."""
+    """Return the person's unsent uploads, and those of conversations that they can see."""
     in_sight = Exists(visible_to(user).filter(attachments=OuterRef("pk")))
-    return Attachment.objects.filter(Q(uploader=user) | in_sight, workspace__members__user=user)
+    sent = Exists(Conversation.objects.filter(attachments=OuterRef("pk")))
+    unsent = Q(~sent, uploader=user)
+    return Attachment.objects.filter(unsent | in_sight, workspace__members__user=user)
 
 
 def discard_stored(file: Attachment) -> None:

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test import TransactionTestCase
 
-from conversations import events
+from conversations import events, workers
 from conversations.live.hub import hub
 from tests.factories import MemberFactory, served_model
 from tests.loops import LoopThread, WebProcess, WorkerHandle
@@ -75,6 +75,7 @@ def worker(loop, model, sandbox_host, monkeypatch):
     monkeypatch.setattr("agents.retries.FIRST_DELAY", 0.01)
     handle = WorkerHandle(loop)
     handle.start()
+    wait_until(workers.CHANNEL.listeners)
     yield handle
     handle.shut_down()
 

@@ -9,7 +9,6 @@ from django.urls import reverse
 
 from conversations.shares.models import Share
 from tests.adminsite.rows import one_of_each
-from tests.services import wait_until
 from workspaces import audit
 from workspaces.models import AuditAction, AuditRecord, Workspace
 
@@ -34,7 +33,7 @@ def test_the_index_counts_runs_and_says_what_is_down(client, monkeypatch, tmp_pa
 
 
 def test_the_index_sees_a_worker_and_the_sandbox_host(worker, client):
-    wait_until(lambda: services(client) == [True, True])  # A new worker subscribes in a moment.
+    assert services(client) == [True, True]
 
 
 def test_any_id_leads_to_its_page(client):

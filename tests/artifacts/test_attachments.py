@@ -66,6 +66,8 @@ def test_a_file_is_seen_by_its_uploader_then_by_the_conversations_readers(
     assert answer.getvalue() == b"The code is 4711."
     assert answer["Content-Disposition"].endswith("''%E6%8A%A5%E5%91%8A%20%281%29.TXT")
     assert client(outsider).get(address).status_code == 404
+    person.do("DELETE", f"conversations/{conversation}/")
+    assert client(person).get(address).status_code == 404
 
 
 def test_an_upload_is_idempotent_and_limited(person, settings):
