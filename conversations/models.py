@@ -8,6 +8,7 @@ from django.utils import timezone
 from conversations.commands import command_in
 from conversations.details import no_memory, no_tasks, no_tokens
 from conversations.marks import models as marks  # noqa: F401  (Django finds models from here.)
+from conversations.previews import models as previews  # noqa: F401
 from conversations.search import models as search  # noqa: F401
 from conversations.shares import models as shares  # noqa: F401
 from conversations.statuses import (

@@ -11,6 +11,7 @@ from conversations.api.sandbox import ProjectRestartView, SandboxView
 from conversations.api.sidebar import SidebarView
 from conversations.api.turns import DiffView, UndoView
 from conversations.api.up_next import UpNextViewSet
+from conversations.previews.views import PortsView, PreviewView
 
 router = SimpleRouter(use_regex_path=False)
 router.register("conversations", ConversationViewSet)
@@ -28,6 +29,8 @@ urlpatterns = [
     path("conversations/<uuid:pk>/unread/", marks.UnreadView.as_view()),
     path("conversations/<uuid:pk>/turns/<int:number>/bookmark/", marks.BookmarkView.as_view()),
     path("projects/<uuid:pk>/pin/", marks.ProjectPinView.as_view()),
+    path("conversations/<uuid:pk>/ports/", PortsView.as_view()),
+    path("conversations/<uuid:pk>/previews/", PreviewView.as_view()),
     path("sandbox/", SandboxView.as_view()),
     path("projects/<uuid:pk>/sandbox/restart/", ProjectRestartView.as_view()),
     path("conversations/<uuid:pk>/turns/<int:number>/diff/", DiffView.as_view()),

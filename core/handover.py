@@ -64,11 +64,12 @@ async def _send_until_disconnect(body: Body, receive: Receive, send: Send) -> No
         sending.cancel()
 
     async with asyncio.TaskGroup() as group:
-        sending, watching = group.create_task(_send(body, send)), group.create_task(disconnect())
+        sending = group.create_task(send_paced(body, send))
+        watching = group.create_task(disconnect())
         sending.add_done_callback(lambda _: watching.cancel())
 
 
-async def _send(body: Body, send: Send) -> None:
+async def send_paced(body: Body, send: Send) -> None:
     more = {"type": "http.response.body", "more_body": True, "paced": True}
     try:
         async for chunk in body.chunks:

@@ -27,6 +27,12 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _domain(text: str) -> str:
+    if text and not re.fullmatch(r"([a-z0-9-]+\.)+[a-z][a-z0-9-]*", text):
+        raise SystemExit(f"Set CUBEPLEX_PREVIEW_DOMAIN to a name like example.net, not {text!r}.")
+    return text
+
+
 _chosen = os.environ.get("CUBEPLEX_HOME") or platformdirs.user_data_path("cubeplex")
 HOME = Path(_chosen).expanduser().resolve()
 CACHE = platformdirs.user_cache_path("cubeplex").resolve()
@@ -41,6 +47,7 @@ LOCAL_HOST = EVERY_INTERFACE.get(HOST, HOST)
 PUBLIC_URL = os.environ.get("CUBEPLEX_URL", "").rstrip("/")
 URL_HOST = f"[{LOCAL_HOST}]" if ":" in LOCAL_HOST else LOCAL_HOST
 URL = PUBLIC_URL or f"http://{URL_HOST}:{PORT}"
+PREVIEW_DOMAIN = _domain(os.environ.get("CUBEPLEX_PREVIEW_DOMAIN", "").lower().removeprefix("*."))
 
 PRIVATE_POSTGRES = not os.environ.get("DATABASE_URL")
 PRIVATE_VALKEY = not os.environ.get("REDIS_URL")

@@ -21,6 +21,7 @@ django: Any = with_handover(pool)
 
 from conversations.live.http import after_waiting, event_stream  # noqa: E402
 from conversations.live.socket import SocketConsumer  # noqa: E402
+from conversations.previews.routing import with_previews  # noqa: E402
 
 get_resolver().check()  # Loads every view now, not during somebody's first request.
 
@@ -35,4 +36,5 @@ http: Any = [
     re_path("", django),
 ]
 websocket: Any = [path("api/v1/socket/", live["socket"]), re_path("", django)]
-application = ProtocolTypeRouter({"http": URLRouter(http), "websocket": URLRouter(websocket)})
+routes: Any = ProtocolTypeRouter({"http": URLRouter(http), "websocket": URLRouter(websocket)})
+application = with_previews(routes)

@@ -24,6 +24,10 @@ if home.PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
 # Cookies ignore ports, and several homes can run side by side on one host.
 SESSION_COOKIE_NAME = f"cubeplex_{home.installation()}"
+PREVIEW_DOMAIN = home.PREVIEW_DOMAIN
+PREVIEW_HOSTS = [f"*.{domain}:*" for domain in ("localhost", PREVIEW_DOMAIN) if domain]
+if PREVIEW_DOMAIN and home.PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_NAME = f"__Host-{SESSION_COOKIE_NAME}"  # No neighbouring host can set this one.
 
 INSTALLED_APPS = [
     "cubeplex",
@@ -127,6 +131,8 @@ CONTENT_SECURITY_POLICY = {
         "img-src": ["'self'", "data:", "blob:"],
         "font-src": ["'self'", "data:"],
         "style-src": ["'self'", "'unsafe-inline'"],  # KaTeX and Mermaid style what they draw.
+        "frame-src": ["'self'", *PREVIEW_HOSTS],
+        "connect-src": ["'self'", *PREVIEW_HOSTS],  # To learn whether a preview can be reached.
         "base-uri": ["'none'"],
         "form-action": ["'self'"],
         "frame-ancestors": ["'none'"],

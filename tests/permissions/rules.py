@@ -110,6 +110,8 @@ TABLE = [
             GET artifacts/*/ artifacts/*/preview/ artifacts/*/download/
             GET tasks/ tasks/*/ tasks/*/output/ tasks/*/log/
             POST messages/ rerun/ fork/ stop-all/ tasks/*/stop/ turns/*/undo/ sandbox/restart/
+            GET ports/
+            POST previews/
             PUT,DELETE pin/ unread/ turns/*/bookmark/
             """,
         ),

@@ -1,8 +1,9 @@
 /** The side panel's tabs, in order. */
 
-import { Activity, Folder, type LucideIcon } from "lucide-preact";
+import { Activity, AppWindow, Folder, type LucideIcon } from "lucide-preact";
 import type { ComponentType } from "preact";
 import type { Conversation } from "../conversation/conversation";
+import { PreviewTab } from "../preview/PreviewTab";
 import { TasksTab } from "../tasks/TasksTab";
 import { FilesTab } from "./files/FilesTab";
 
@@ -15,5 +16,6 @@ type Tab = {
 
 export const TABS: Tab[] = [
   { name: "files", label: "Files", icon: Folder, View: FilesTab },
+  { name: "preview", label: "Preview", icon: AppWindow, View: PreviewTab },
   { name: "tasks", label: "Tasks", icon: Activity, View: TasksTab },
 ];

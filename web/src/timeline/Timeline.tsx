@@ -5,6 +5,7 @@ import { ArrowDown } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Entry } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
+import { offerNewApps } from "../preview/offering";
 import { query } from "../router";
 import { me } from "../session";
 import { Button } from "../ui/Button";
@@ -25,6 +26,7 @@ export default function Timeline({ conversation }: { conversation: Conversation 
   const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => viewport.attach(scroller.current as HTMLElement), [viewport]);
   useLayoutEffect(() => onSending(conversation, () => viewport.jumpToEnd()), [viewport]);
+  useLayoutEffect(() => offerNewApps(conversation), [conversation]);
   useSignalEffect(() => {
     // After a long absence the server sends only its newest page, and the reader's place is gone.
     const { to } = viewport.drawn.value;
