@@ -7,6 +7,7 @@ from uuid import UUID
 
 import orjson
 
+from agents import previewing
 from agents.models import Prompt
 from agents.offers import Offer, Setting
 from agents.tools import CORE
@@ -74,6 +75,7 @@ your calls: read before you edit, and leave alone what is not yours to change.""
 # An offer that would take the prompt past its share is left out, so the first have precedence.
 SHARE_OF_WINDOW = 0.4
 OFFERS: list[Callable[[Setting], Offer | None]] = [
+    previewing.offer,
     web.offer,
     image_tool.offer,
 ]

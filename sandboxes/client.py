@@ -41,6 +41,7 @@ PATIENCE_SECONDS = 15.0
 REPLY_SECONDS = 60
 SHORTEST_SECRET = 6  # Hiding "1" or "true" would garble all output.
 COPY_SECONDS = 3  # The caller holds a database lock.
+PORTS_SECONDS = 5  # The caller holds a request thread, and will ask again.
 WAKE_SECONDS = 600  # The first wake may have to download the toolbox.
 CLONE_SECONDS = 900
 NO_HOST = "The sandbox host is not answering. Check that CubePlex is running, then try again."
@@ -204,8 +205,9 @@ class Sandbox:
 
     async def ports(self) -> list[Port]:
         """Return the ports that are listened on. Asking keeps a sandbox awake, but wakes none."""
+        request = {"op": "ports", **self._identity()}
         try:
-            return cast(list[Port], await self._ask("ports"))
+            return cast(list[Port], await _ask_once(request, PORTS_SECONDS))
         except FileRefusalError:
             return []
 

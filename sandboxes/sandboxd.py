@@ -51,6 +51,7 @@ class Host:
         rulebook = Rulebook()
         self._clones, self._wardens = Clones(rulebook), Wardens(rulebook)
         self._children: list[subprocess.Popen[bytes]] = []
+        self._serving: set[asyncio.Task[None]] = set()
 
     async def run(self) -> None:
         loop, ending = asyncio.get_running_loop(), asyncio.Event()
@@ -68,6 +69,9 @@ class Host:
         self._children = [child for child in self._children if child.poll() is None]
 
     async def _serve(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        if task := asyncio.current_task():  # Once the asker has gone, nothing else holds it.
+            self._serving.add(task)
+            task.add_done_callback(self._serving.discard)
         # Python 3.11 logs a traceback for a connection's task that ends by being cancelled.
         with closing(writer), suppress(ConnectionError, asyncio.CancelledError):
             line = await reader.readline()

@@ -1,4 +1,5 @@
 import conversations.details
+import conversations.previews.models
 import conversations.search.fields
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
@@ -108,6 +109,19 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('author', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
                 ('conversation', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='queue', to='conversations.conversation')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Preview',
+            fields=[
+                ('name', models.CharField(default=conversations.previews.models.new_name, editable=False, primary_key=True, serialize=False)),
+                ('port', models.PositiveIntegerField()),
+                ('token', models.UUIDField(null=True)),
+                ('session', models.CharField(blank=True)),
+                ('seal', models.CharField(help_text="Changes with the person's password.")),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('conversation', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='previews', to='conversations.conversation')),
+                ('user', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
             ],
         ),
         migrations.CreateModel(
@@ -301,6 +315,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='mark',
             constraint=models.UniqueConstraint(fields=('user', 'kind', 'conversation'), name='one_mark'),
+        ),
+        migrations.AddConstraint(
+            model_name='preview',
+            constraint=models.UniqueConstraint(fields=('conversation', 'user', 'port', 'token', 'session', 'seal'), name='preview_once', nulls_distinct=False),
         ),
         migrations.AddConstraint(
             model_name='projectpin',

@@ -36,7 +36,9 @@ FRAME_ANCESTORS = re.compile(r"(?i)frame-ancestors[^;,]*;?")
 
 
 def decoded(raw: Iterable[tuple[bytes, bytes]], encoding: str = "latin-1") -> Headers:
-    return [(name.decode("latin-1").lower(), text.decode(encoding, "replace")) for name, text in raw]
+    return [
+        (name.decode("latin-1").lower(), text.decode(encoding, "replace")) for name, text in raw
+    ]
 
 
 def encoded(headers: Headers) -> list[tuple[bytes, bytes]]:
@@ -45,14 +47,14 @@ def encoded(headers: Headers) -> list[tuple[bytes, bytes]]:
 
 def for_app(headers: Headers, port: int) -> Headers:
     own = re.compile(rf"^https?://{re.escape(dict(headers)['host'])}(?=/|$)")
-    passed = [("host", f"localhost:{port}")]
+    passed = [("Host", f"localhost:{port}")]
     for name, value in headers:
         if name in ("origin", "referer"):
             value = own.sub(f"http://localhost:{port}", value)
         elif name == "cookie":
             value = _without_session(value)
         if not NOT_FOR_THE_APP.match(name):
-            passed.append((name, value))
+            passed.append((name.title(), value))
     return passed
 
 

@@ -54,7 +54,7 @@ async def _forward(target: Target, scope: Message, body: bytes, send: Send) -> N
     given = dict(asked)
     for_app = headers.for_app(asked, target.port)
     if navigates := given.get("accept", "").startswith("text/html,"):
-        for_app = [each for each in for_app if each[0] != "accept-encoding"]
+        for_app = [each for each in for_app if each[0] != "Accept-Encoding"]
     scheme = "https" if given.get("x-forwarded-proto") == "https" else "http"
     async with upstream.response(target, scope, for_app, body) as answer:
         told = headers.decoded(answer.raw_headers)

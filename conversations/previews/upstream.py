@@ -5,11 +5,11 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from contextvars import ContextVar
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import aiohttp
 from yarl import URL
 
+from conversations.live.hub import hub
 from conversations.previews.headers import Headers
 from conversations.previews.names import Target
 from core.errors import RefusalError
@@ -23,7 +23,7 @@ MAX_HEADER_BYTES = 64 * 1024
 MAX_MESSAGE_BYTES = 16 * 1024 * 1024
 
 _target = ContextVar[Target]("target")
-_sessions = WeakKeyDictionary[asyncio.AbstractEventLoop, aiohttp.ClientSession]()
+_sessions: dict[asyncio.AbstractEventLoop, aiohttp.ClientSession] = {}
 
 
 class Tunnels(aiohttp.BaseConnector):
@@ -99,7 +99,15 @@ def _session(target: Target) -> aiohttp.ClientSession:
             timeout=aiohttp.ClientTimeout(connect=WAIT_SECONDS),
             max_field_size=MAX_HEADER_BYTES,
         )
+        hub().background.start(_close_at_the_end(loop))
     return _sessions[loop]
+
+
+async def _close_at_the_end(loop: asyncio.AbstractEventLoop) -> None:
+    try:
+        await loop.create_future()
+    finally:
+        await _sessions.pop(loop).close()
 
 
 @contextmanager

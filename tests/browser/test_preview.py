@@ -31,7 +31,7 @@ REACH = """async (site) => {
     socket: await new Promise((done) => { socket.onclose = (event) => done(event.code); }),
     parent: await tried(async () => parent.document.title),
     api: await tried(() => fetch(`${site}/api/v1/me/`, options).then((answer) => answer.text())),
-    sent: await fetch("/", { method: "POST" }).then((answer) => answer.json()).then((a) => a.cookie),
+    sent: (await (await fetch("/", { method: "POST" })).json()).Cookie,
   };
 }"""
 
@@ -59,7 +59,9 @@ def test_an_app_comes_up_is_followed_and_never_acts_as_cubeplex(new_tab, site, s
     app.get_by_role("button", name="Cart").click()
     expect(address).to_have_value("localhost:4000/cart?step=2")
     tab.ask("Make this page blue.")
-    assert "http://localhost:4000/cart?step=2 open in Preview" in json.dumps(scripted.requests[-1].body)
+    assert "http://localhost:4000/cart?step=2 open in Preview" in json.dumps(
+        scripted.turn_requests[-1].body
+    )
     expect_accessible(tab.page)
 
     reached = tab.page.frames[1].evaluate(REACH, here)
@@ -74,7 +76,7 @@ def test_an_app_comes_up_is_followed_and_never_acts_as_cubeplex(new_tab, site, s
     address.fill("about")
     address.press("Enter")
     expect(app.locator("html")).to_have_js_property("baseURI", url_of(tab, 4000) + "about")
-    tab.api("POST", f"conversations/{tab.conversation_id}/sandbox/restart/")
+    tab.api("POST", f"conversations/{tab.conversation_id}/stop-all/", generation=0)
     expect(panel_of(tab)).to_contain_text("The app is not running")
 
 
@@ -104,7 +106,7 @@ def test_a_vite_app_reloads_hot_after_an_edit(new_tab, scripted):
     tab.ask(script(write("main.js", main.replace("First", "Second")), "Changed this page."))
     expect(app.get_by_role("heading")).to_have_text("Second")
     expect(app.get_by_role("textbox")).to_have_value("kept")
-    assert "http://localhost:5173/ open in Preview" in json.dumps(scripted.requests[-1].body)
+    assert "http://localhost:5173/ open in Preview" in json.dumps(scripted.turn_requests[-1].body)
     with tab.page.context.expect_page() as opened:
         tab.page.get_by_role("link", name="Open in a new tab").click()
     expect(opened.value.get_by_role("heading")).to_have_text("Second")

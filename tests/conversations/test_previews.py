@@ -76,8 +76,8 @@ def test_the_app_sees_localhost_and_reaches_no_further_than_its_origin(person, s
         "path": "/api/v1/a%2Fb?q=%20",
         "body": "hello",
         "Host": "localhost:4000",
-        "origin": "http://localhost:4000",
-        "cookie": "basket=1",
+        "Origin": "http://localhost:4000",
+        "Cookie": "basket=1",
         "Content-Length": "5",
     }
     told = dict(visit.headers)
@@ -111,6 +111,26 @@ def test_requests_streams_and_sockets_end_with_the_access(person, teammate, shop
     assert "Shop" in Visit(web, own).text()
     person.user.tokens.all().delete()
     assert "This preview has ended" in Visit(web, own).text()
+
+
+def test_a_name_ends_with_its_sign_in_or_its_password(person, client):
+    path = f"/api/v1/conversations/{person.start()}/previews/"
+
+    def lasts(change):
+        client.force_login(person.user)
+        url = client.post(path, {"port": 80}, "application/json", headers={"Host": "localhost"})
+        name = url.json()["url"][7:39]
+        change()
+        return names.target_of(name) is not None
+
+    def change_password():
+        person.user.set_password("another password")
+        person.user.save()
+
+    assert lasts(lambda: None)
+    names._target.cache_clear()
+    assert not lasts(client.logout)
+    assert not lasts(change_password)
 
 
 def test_an_address_under_which_previews_cannot_work_says_what_to_do(person, settings):

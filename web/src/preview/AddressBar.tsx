@@ -46,7 +46,13 @@ export function AddressBar({ place, ports, url, visit }: Props) {
           <Menu
             label="Ports"
             placement="bottom-end"
-            trigger={{ small: true, class: "icon", icon: ChevronDown, "aria-label": "Ports", title: "Ports" }}
+            trigger={{
+              small: true,
+              class: "icon",
+              icon: ChevronDown,
+              "aria-label": "Ports",
+              title: "Ports",
+            }}
           >
             {ports.map(({ port, program }) => (
               <MenuItem

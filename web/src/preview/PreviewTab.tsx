@@ -41,7 +41,8 @@ function Watched({ conversation }: Props) {
     return watchPorts(conversation, found, setError);
   }, [conversation]);
 
-  if (!ports) return error ? <Empty title="This did not load">{explain(error)}</Empty> : <Loading />;
+  if (!ports)
+    return error ? <Empty title="This did not load">{explain(error)}</Empty> : <Loading />;
   if (!place) return busy ? <Starting conversation={conversation} /> : <NoApp />;
   return <App conversation={conversation} place={place} ports={ports} />;
 }
@@ -67,10 +68,7 @@ function App({ conversation, place, ports }: Props & { place: Place; ports: Port
     <>
       <AddressBar place={place} ports={ports} url={origin && origin + path} visit={visit} />
       {load.error ? (
-        <Empty
-          title="Preview cannot open"
-          action={<Button onClick={load.again}>Try again</Button>}
-        >
+        <Empty title="Preview cannot open" action={<Button onClick={load.again}>Try again</Button>}>
           {explain(load.error)}
         </Empty>
       ) : !has(ports, port) ? (
@@ -117,7 +115,7 @@ function Starting({ conversation }: Props) {
     <div class="preview-starting" role="status">
       <Spinner />
       <Empty title="Waiting for an app" action={<ShowTasks conversation={conversation} />}>
-        A background task is running. If it starts a web app, that shows here.
+        A task is running. Any web app that it starts will show here.
       </Empty>
     </div>
   );

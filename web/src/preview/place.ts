@@ -2,7 +2,8 @@
 
 export type Place = { port: number; path: string };
 
-const LOCAL = /^(?:(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]))?:?(\d+)([/?#].*)?$/i;
+const LOCAL =
+  /^(?:(?:https?:\/\/)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\]))?:?(\d+)([/?#].*)?$/i;
 const ELSEWHERE = /^(?:[a-z][\w+.-]*:|\/\/|www\.|localhost\b)/i;
 
 /** Takes `localhost:3000/a`, a port alone, or a path on the current `port`. */

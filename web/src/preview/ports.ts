@@ -18,10 +18,12 @@ export function watchPorts(
   const look = async () => {
     if (!watching) return;
     if (!document.hidden) {
-      await api.get<Schemas["ListeningPorts"]>(`conversations/${conversation.id.peek()}/ports/`).then(
-        ({ ports }) => watching && found(ports),
-        (error) => watching && failed?.(error),
-      );
+      await api
+        .get<Schemas["ListeningPorts"]>(`conversations/${conversation.id.peek()}/ports/`)
+        .then(
+          ({ ports }) => watching && found(ports),
+          (error) => watching && failed?.(error),
+        );
     }
     setTimeout(look, EVERY_MS);
   };
