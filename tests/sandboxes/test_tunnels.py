@@ -6,7 +6,9 @@ from contextlib import closing
 
 import pytest
 
+from sandboxes.instances import Instance
 from sandboxes.streams import FileRefusalError
+from tests.sandboxes.shell import until
 from tests.sandboxes.test_transfers import bash
 
 ECHO = """
@@ -42,3 +44,15 @@ async def test_bytes_go_both_ways_to_a_port_or_a_unix_socket_and_wake_nothing(sa
         with closing(writer):
             writer.write(data)
             assert await reader.readexactly(5 + len(data)) == b"hello" + data
+
+
+@pytest.mark.slow
+async def test_an_open_tunnel_keeps_a_sandbox_awake_until_it_closes(sandbox, host):
+    host.kill()
+    host.start("--idle", "1")
+    await sandbox.upload("echo.py", [ECHO.encode()])
+    await bash(sandbox, "python echo.py")
+    with await sandbox.tunnel(4000):
+        await asyncio.sleep(2.5)  # What must not happen has no condition to wait on.
+        assert await sandbox.ports()
+    await until(lambda: Instance(sandbox.key).supervisor() is None)

@@ -621,6 +621,18 @@ export interface components {
             active_at: string;
             match?: components["schemas"]["Match"] | null;
         };
+        /** ListeningPort */
+        ListeningPort: {
+            /** Port */
+            port: number;
+            /** Program */
+            program: string;
+        };
+        /** ListeningPorts */
+        ListeningPorts: {
+            /** Ports */
+            ports: components["schemas"]["ListeningPort"][];
+        };
         LocalModel: {
             readonly label: string;
             /** @description Send it again to retry or restart. */
@@ -1310,6 +1322,17 @@ export interface components {
             cut: boolean;
             /** Problem */
             problem: string;
+        };
+        /**
+         * PreviewAddress
+         * @description Whoever has the `url` reaches the app, so keep it as secret as a token.
+         */
+        PreviewAddress: {
+            /** Url */
+            url: string;
+        };
+        PreviewRequest: {
+            port: number;
         };
         /**
          * Progress
