@@ -52,8 +52,12 @@ def needs_review(call: Parsed, permissions: str) -> bool:
     if call.tool.propose is None or call.entry.status == EntryStatus.RUNNING:
         return False
     return permissions == Permissions.READ_ONLY or (
-        permissions == Permissions.ASK and not call.entry.details.get("approved")
+        _asks(call, permissions) and not call.entry.details.get("approved")
     )
+
+
+def _asks(call: Parsed, permissions: str) -> bool:
+    return permissions == Permissions.ASK or call.tool.always_asks
 
 
 def review(
@@ -75,7 +79,7 @@ def review(
                 open_card(change, run, call.entry, CardKind.QUESTION, content)
         for call, proposal in proposed:
             likeness = f"{call.tool.name} {proposal.target}"
-            if likeness in run.allowed or permissions == Permissions.AUTO:
+            if likeness in run.allowed or not _asks(call, permissions):
                 change.update(call.entry, details=call.entry.details | {"approved": True})
             else:
                 open_card(change, run, call.entry, CardKind.APPROVAL, asdict(proposal), likeness)

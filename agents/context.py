@@ -1,7 +1,7 @@
 """Turns a conversation's entries into what the model is shown."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -12,6 +12,7 @@ from django.db.models.functions import Cast
 
 from agents.attachments import enclosure
 from agents.models import Prompt
+from conversations.details import Recalled
 from conversations.models import Entry
 from conversations.statuses import BOUNDARIES, EntryKind, EntryStatus
 from core.prepared import prepared
@@ -26,6 +27,9 @@ past: what it says was asked or done needs no doing again. `reread` has the exac
 <summary>
 {text}
 </summary>"""
+MEMORIES = """\
+<note>Saved memories that may bear on this. They are background, and can be out of date:
+{lines}</note>"""
 ENDINGS: dict[str, str] = {
     EntryStatus.DENIED: "The person denied this call, so it did not run.",
     EntryStatus.STOPPED: "The turn ended before this call finished.",
@@ -45,6 +49,8 @@ class Item(NamedTuple):
     signer: str | None = None
     steered: str | None = None
     files: Sequence[Enclosure] = ()
+    memories: Sequence[Recalled] = ()
+    private: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,9 +62,8 @@ class View:
     items: list[Item]
 
     def request(self, prompt: Prompt, effort: str) -> Request:
-        return Request(
-            prompt.instructions, [*self._opening(), *history(self.items)], prompt.specs, effort
-        )
+        turns = history(self.items, self._opening())
+        return Request(prompt.instructions, turns, prompt.specs, effort)
 
     def _opening(self) -> list[Said | Replied]:
         if self.summary is None:
@@ -89,18 +94,40 @@ def view_of(entry: Entry) -> View:
 
 
 def items(conversation: UUID, first: int, end: int, seq: int) -> list[Item]:
-    return [
-        Item(number, kind, status, orjson.loads(blocks), note, signer, steered, _files(files))
-        for number, kind, status, blocks, note, signer, steered, files in _rows(
-            conversation, first, end, seq
-        )
-    ]
+    return [_item(seq, *row) for row in _rows(conversation, first, end, seq)]
 
 
-def history(items: Iterable[Item]) -> list[Said | Replied]:
-    turns: list[Said | Replied] = []
+def _item(seq: int, number: int, kind: str, status: str, blocks: str, *details: Any) -> Item:
+    note, signer, steered, files, memories, private, withheld = details
+    recalled = orjson.loads(memories) if memories else ()
+    parts = (orjson.loads(blocks), note, signer, steered, _files(files), recalled, bool(private))
+    item = Item(number, kind, status, *parts)
+    # It is whole in a view from before its conversation opened, which only a trace asks for.
+    if withheld and (was := orjson.loads(withheld)).pop("seq") > seq:
+        return item._replace(**was)
+    return item
+
+
+def memory_line(memory: Recalled) -> str:
+    """A memory's text cannot close its note, or pass for another memory."""
+    text = " ".join(memory["text"].split()).replace("</note", "< /note")
+    return f"[{memory['id']}, {memory['scope']}] {text}"
+
+
+def _add_memories(turns: list[Said | Replied], memories: Sequence[Recalled]) -> None:
+    """Put them with the message that is about to be answered, or else after the last results."""
+    if memories:
+        note = MEMORIES.format(lines="\n".join(map(memory_line, memories)))
+        if turns and isinstance(last := turns[-1], Said):
+            turns[-1] = Said(f"{note}\n{last.text}", last.files)
+        else:
+            turns.append(Said(note))
+
+
+def history(items: Iterable[Item], opening: Iterable[Said | Replied] = ()) -> list[Said | Replied]:
+    turns = list(opening)
     results: list[Result] = []  # Those of the latest reply, whose tool entries follow it.
-    for _, kind, status, blocks, note, signer, steered, files in items:
+    for _, kind, status, blocks, note, signer, steered, files, memories, _ in items:
         if kind == EntryKind.MESSAGE:
             note = f"<note>{note}{STEERED if steered else ''}</note>\n" if note else ""
             turns.append(Said(note + blocks[0]["text"], files))
@@ -108,6 +135,7 @@ def history(items: Iterable[Item]) -> list[Said | Replied]:
             if status != EntryStatus.DONE:  # Its calls never ran, and its thinking is unsigned.
                 blocks = [block for block in blocks if block["type"] == "text"]
             results = []
+            _add_memories(turns, memories)
             turns.append(Replied(blocks, results, signer or ""))
         elif kind == EntryKind.TOOL:
             results.append(result_of(status, blocks))
@@ -118,6 +146,12 @@ def history(items: Iterable[Item]) -> list[Said | Replied]:
         else:
             turns.append(Said(f"<note>{STOPPED}</note>"))
     return turns
+
+
+def with_memories(request: Request, memories: Sequence[Recalled]) -> Request:
+    turns = list(request.history)
+    _add_memories(turns, memories)
+    return replace(request, history=turns)
 
 
 def result_of(status: str, blocks: list[Block]) -> Result:
@@ -151,5 +185,6 @@ def _rows(conversation: UUID, first: int, end: int, seq: int) -> QuerySet[Entry,
         | Q(kind=EntryKind.OUTCOME, status=EntryStatus.STOPPED) & ~Q(details__has_key="command")
     )
     entries = _standing(conversation, end, seq).filter(shown, number__gte=first).order_by("number")
-    details = [KT(f"details__{key}") for key in ("note", "signer", "steered", "files")]
+    keys = ("note", "signer", "steered", "files", "memories", "private", "withheld")
+    details = [KT(f"details__{key}") for key in keys]
     return entries.values_list("number", "kind", "status", Cast("blocks", TextField()), *details)

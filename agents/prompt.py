@@ -10,7 +10,8 @@ import orjson
 from agents import previewing
 from agents.models import Prompt
 from agents.offers import Offer, Setting
-from agents.tools import CORE
+from agents.tools import CORE, memories
+from agents.tools.prior import offer as prior
 from agents.web import image_tool
 from agents.web import tools as web
 from conversations.models import Conversation
@@ -78,6 +79,8 @@ OFFERS: list[Callable[[Setting], Offer | None]] = [
     previewing.offer,
     web.offer,
     image_tool.offer,
+    memories.offer,
+    prior.offer,
 ]
 
 

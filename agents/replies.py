@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from agents import compaction, retries, summaries
 from agents.calls import room_for_each
 from agents.compaction import Situation
+from agents.context import with_memories
 from agents.ledger import charge
+from agents.memories.recalling import newly_relevant
 from agents.models import Prompt
 from agents.streaming import Stream
 from agents.traces import wire_form
@@ -62,9 +64,15 @@ def begin(
         called=wire_form.record(endpoint, prompt),
         view=change.seq,
     )
+    if memories := [] if plan else newly_relevant(change.conversation, now.view, now.window):
+        details["memories"] = memories
+    if any(each["private"] for each in memories):
+        details["private"] = True
     kind = EntryKind.SUMMARY if plan else EntryKind.REPLY
     entry = change.add(kind, status=EntryStatus.STREAMING, details=details | (plan or {}))
-    request = summaries.request_for(now.view, plan) if plan else now.request
+    request = (
+        summaries.request_for(now.view, plan) if plan else with_memories(now.request, memories)
+    )
     conversation = change.conversation
     needs_title = not (plan or conversation.titled or conversation.usage["output"])
     return ModelCall(entry, endpoint, request, now, needs_title)

@@ -5,7 +5,6 @@ from pathlib import PurePosixPath
 from typing import get_args
 from uuid import UUID
 
-from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpResponseBase
 from django_filters import rest_framework as filters
 from drf_spectacular.utils import extend_schema
@@ -18,7 +17,7 @@ from typing_extensions import TypedDict
 
 from artifacts import signed
 from artifacts.archives import zipped
-from artifacts.kinds import HOME_PAGE
+from artifacts.library import newest_in, paths_of
 from artifacts.models import Version
 from artifacts.previews import Preview, preview_of
 from artifacts.serving import BYTES, AnyAccept, serve_stored, serve_stream
@@ -73,11 +72,7 @@ class LibraryView(generics.ListAPIView[Version]):
     @extend_schema(responses=ArtifactRow)
     def get(self, request: Request) -> Response:
         """The artifacts of the conversations that you can see, the most recently changed first."""
-        same = {"conversation": OuterRef("conversation"), "artifact": OuterRef("artifact")}
-        newer = Version.objects.filter(**same, number__gt=OuterRef("number"))
-        visible = visible_to(person(request)).values("pk")
-        newest = Version.objects.filter(~Exists(newer), conversation__in=visible)
-        rows = self.filter_queryset(newest.select_related("conversation").order_by("-created_at"))
+        rows = self.filter_queryset(newest_in(visible_to(person(request))))
         return self.get_paginated_response(
             [_row(row) for row in self.paginate_queryset(rows) or []]
         )
@@ -91,7 +86,7 @@ class ArtifactView(APIView):
         same = Version.objects.filter(conversation=version.conversation_id, artifact=number)
         every = same.order_by("-number")
         versions = [VersionRow(version=each.number, created_at=each.created_at) for each in every]
-        return Response({**version.presented, "files": _paths(version), "versions": versions})
+        return Response({**version.presented, "files": paths_of(version), "versions": versions})
 
 
 class PreviewView(APIView):
@@ -99,7 +94,7 @@ class PreviewView(APIView):
     def get(self, request: Request, pk: UUID, number: int) -> Response:
         """What to draw for one of a version's files."""
         version = _version_or_404(request, pk, number)
-        path = parse(PreviewSerializer, request.query_params).get("file") or _paths(version)[0]
+        path = parse(PreviewSerializer, request.query_params).get("file") or paths_of(version)[0]
         file = get_object_or_404(version.files.all(), path=path)
         return Response(preview_of(file, signed.address(file, person(request))))
 
@@ -125,11 +120,6 @@ def _version_or_404(request: Request, pk: UUID, number: int) -> Version:
     if version := versions.order_by("number").last():
         return version
     raise Http404
-
-
-def _paths(version: Version) -> list[str]:
-    paths = version.files.values_list("path", flat=True)
-    return sorted(paths, key=lambda path: (path != HOME_PAGE, path != "README.md", path))
 
 
 def _row(version: Version) -> ArtifactRow:

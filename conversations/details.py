@@ -1,6 +1,6 @@
 """The shapes of the JSON that conversations, runs and entries store."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from typing_extensions import TypedDict
 
@@ -147,6 +147,15 @@ class Unplaced(TypedDict):
     agreed: bool
 
 
+class Recalled(TypedDict):
+    """A saved memory as it was when the model was given it."""
+
+    id: int
+    scope: str
+    text: str
+    private: bool
+
+
 class Details(TypedDict, total=False):
     """What an entry holds besides its blocks. Clients see only some of it."""
 
@@ -155,6 +164,8 @@ class Details(TypedDict, total=False):
     error: Failure
     replaced_by: int  # The edited message that made this entry an earlier version.
     sources: list[Source]  # What a call found or read, or what a turn's answer rests on.
+    private: bool  # It holds something that only the conversation's creator may see.
+    withheld: dict[str, Any]  # What it lost, and at which `seq`, when its conversation opened.
     # An imported entry
     author: str  # The name of somebody who has no account here.
     left_out: list[str]  # The names of its files.
@@ -171,6 +182,7 @@ class Details(TypedDict, total=False):
     view: int  # The `seq` at which the model was shown the conversation.
     first_token: float  # Seconds.
     signer: str
+    memories: list[Recalled]  # They went with the message that a reply answers.
     # A summary
     kept_from: int  # Entries from this number on stay in the model's view.
     until: int  # Where `kept_from` will be once every part is summarised.

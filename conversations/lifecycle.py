@@ -5,6 +5,7 @@ from conversations.changes import changing, creating
 from conversations.messages import Draft, accept
 from conversations.models import Conversation
 from conversations.placing import check_place
+from conversations.private import withhold
 from conversations.shapes import State
 from core.errors import RefusalError
 from workspaces.access import stands_in_for
@@ -46,12 +47,15 @@ def edit_conversation(
     title: str = "",
     permissions: str = "",
     open: bool | None = None,
+    confirm_private: bool = False,
 ) -> None:
     with changing(conversation.pk) as change:
         if open is not None and open != change.conversation.open:
             if user.pk != conversation.creator_id:
                 message = "Only its creator can open a conversation or make it private."
                 raise RefusalError("not_yours", message, status=403)
+            if open:
+                withhold(change, confirmed=confirm_private)
             change.edit(open=open)
             check_place(change.conversation)
         if title:

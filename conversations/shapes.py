@@ -13,6 +13,7 @@ from conversations.details import (
     Memory,
     Presented,
     Question,
+    Recalled,
     Retry,
     Source,
     TaskCounts,
@@ -72,6 +73,7 @@ class EntryState(TypedDict):
     files: list[File]
     left_out: list[str]
     sources: list[Source]
+    memories: list[Recalled]
     model: str
     usage: Tokens | None
     error: Failure | None

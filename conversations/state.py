@@ -129,6 +129,7 @@ def entry_state(entry: Entry) -> EntryState:
         "files": [each["file"] for each in details.get("files", ())],
         "left_out": details.get("left_out", []),
         "sources": details.get("sources", []),
+        "memories": details.get("memories", []),
         "model": details.get("model", ""),
         "usage": details.get("usage"),
         "error": details.get("error"),

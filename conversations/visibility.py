@@ -11,6 +11,7 @@ from core.prepared import prepared
 from workspaces.models import User
 
 EVERYONE = "everyone"
+ANY_MEMBER = UUID(int=0)  # Stands for a member who has made nothing.
 
 
 def with_readers() -> QuerySet[Any]:
@@ -26,6 +27,21 @@ def visible_to(user: User) -> QuerySet[Conversation]:
 def seen_by(user_id: UUID, conversations: QuerySet[Any]) -> QuerySet[Any]:
     # Given the id itself, and not a joined column, PostgreSQL can use the indexes by creator.
     return conversations.filter(_member_may_see(user_id), workspace__members__user=user_id)
+
+
+def common_reader(conversation: Conversation) -> UUID:
+    """Return the member who may see exactly what all the conversation's readers may.
+
+    The agent sees prior work and memories as that member, whoever started its turn.
+    """
+    root = conversation.root
+    return ANY_MEMBER if root.open else root.creator_id
+
+
+def seen_from(conversation: Conversation) -> QuerySet[Conversation]:
+    """Return the conversations that everyone who can read this one may see."""
+    reader = common_reader(conversation)
+    return Conversation.objects.filter(_member_may_see(reader), workspace=conversation.workspace_id)
 
 
 def _member_may_see(member: UUID | F) -> Q:

@@ -25,7 +25,7 @@ COPY_ENTRIES = """
     INSERT INTO conversations_entry (conversation_id, seq, number, kind, status, superseded,
                                      author_id, message_id, blocks, details, created_at, settled_at)
     SELECT %s, 1, number, kind, status, superseded,
-           author_id, message_id, blocks, details, created_at, settled_at
+           author_id, message_id, blocks, details - 'withheld', created_at, settled_at
     FROM conversations_entry WHERE conversation_id = %s AND number <= %s
 """
 

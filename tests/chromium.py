@@ -9,7 +9,5 @@ NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chro
 
 def launch(playwright):
     path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
-    assert path, (
-        "Chromium is missing: run `apt install chromium`, or set CHROMIUM to its path."
-    )
+    assert path, "Chromium is missing: run `apt install chromium`, or set CHROMIUM to its path."
     return playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])

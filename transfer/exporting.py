@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import Any
 
 from conversations.models import Conversation, Entry
+from conversations.private import holds_private_result, without_result
 from conversations.state import entry_state
 from core.database import database
 from core.errors import RefusalError
@@ -59,6 +60,8 @@ async def _pages(
 def _exported(entry: Entry, length: int) -> Exported:
     """Start from what readers are shown, so that no signature or provider's address gets out."""
     shown = entry_state(entry)
+    if holds_private_result(entry):
+        shown["blocks"] = without_result(shown["blocks"])
     error, task, changes = shown["error"], shown["task"], shown["changes"]
     files = [*(file["name"] for file in shown["files"]), *shown["left_out"]]
     if shown["artifact"]:

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from agents.tools import ask, bash, edit, glob, grep, present, read, reread, task, write
+from agents.tools import ask, bash, edit, glob, grep, memories, present, read, reread, task, write
+from agents.tools.prior import offer as prior
 from agents.tools.tool import Tool
 from agents.web import image_tool
 from agents.web import tools as web
@@ -24,5 +25,7 @@ _OFFERED: list[Tool[Any]] = [
     web.SEARCH,
     web.READ,
     image_tool.TOOL,
+    *memories.TOOLS,
+    *prior.TOOLS,
 ]
 TOOLS = {tool.name: tool for tool in CORE + _OFFERED}

@@ -9,7 +9,8 @@ from agents import context, transcript
 from agents.tools.arguments import ToolArguments
 from agents.tools.results import fitted, room
 from agents.tools.tool import Call, Tool
-from conversations.models import Conversation
+from conversations import private
+from conversations.models import Conversation, Entry
 from conversations.statuses import EntryKind
 from core.database import database
 from providers.exchange import Result
@@ -30,13 +31,16 @@ class Arguments(ToolArguments):
 
 @fitted
 async def run(call: Call, arguments: Arguments) -> Result:
-    text = await database(_read, call.entry.conversation_id, arguments, room(call))
+    text = await database(_read, call.entry, arguments, room(call))
     return Result(text or "No entry matches.")
 
 
-def _read(conversation_id: UUID, arguments: Arguments, room: int) -> str:
+def _read(call: Entry, arguments: Arguments, room: int) -> str:
     shown, offset = "", arguments.offset
-    for number, text in _matches(conversation_id, arguments):
+    for item, text in _matches(call.conversation_id, arguments):
+        number = item.number
+        if item.private and item.kind == EntryKind.TOOL and "private" not in call.details:
+            private.mark(call)
         if len(shown) + len(text) - offset > room:
             if shown:
                 return f"{shown}[More follows: call again with first={number}.]"
@@ -46,7 +50,7 @@ def _read(conversation_id: UUID, arguments: Arguments, room: int) -> str:
     return shown.rstrip()
 
 
-def _matches(conversation_id: UUID, arguments: Arguments) -> Iterator[tuple[int, str]]:
+def _matches(conversation_id: UUID, arguments: Arguments) -> Iterator[tuple[context.Item, str]]:
     conversation = Conversation.objects.get(pk=conversation_id)
     clears = conversation.entries.filter(kind=EntryKind.CLEAR).order_by("number")
     # What a clear made the agent forget stays forgotten, and the present batch is not history.
@@ -58,7 +62,7 @@ def _matches(conversation_id: UUID, arguments: Arguments) -> Iterator[tuple[int,
         for item in context.items(conversation_id, start, stop, conversation.seq):
             text = transcript.written(item)
             if text and arguments.contains.casefold() in text.casefold():
-                yield item.number, text
+                yield item, text
 
 
 TOOL = Tool("reread", DESCRIPTION, Arguments, run, sandboxed=False)

@@ -49,6 +49,7 @@ class Tool(Generic[Arguments]):
     questions: Callable[[Arguments], list[Question]] | None = None
     sandboxed: bool = True
     repeatable: bool = True  # Running it again after a crash attaches to it, or does no harm.
+    always_asks: bool = False  # Its proposal waits for a person in Auto mode too.
     # Where only some calls need approval, this returns the tool as it is for one call.
     variant: "Callable[[Entry, Arguments], Awaitable[Tool[Arguments]]] | None" = None
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import orjson
 
 from agents import summaries
-from agents.context import view_of
+from agents.context import view_of, with_memories
 from agents.models import Prompt
 from conversations.models import Entry
 from conversations.statuses import EntryKind
@@ -44,7 +44,9 @@ def rebuild(reply: Entry) -> Request:
     assert reply.run, "A trace is reached through its run."
     if reply.kind == EntryKind.SUMMARY:
         return summaries.request_for(view_of(reply), reply.details)
-    return view_of(reply).request(Prompt.objects.get(pk=reply.run.prompt), reply.run.effort)
+    request = view_of(reply).request(Prompt.objects.get(pk=reply.run.prompt), reply.run.effort)
+    as_it_was = reply.details | reply.details.get("withheld", {})
+    return with_memories(request, as_it_was.get("memories", ()))
 
 
 def _neutral(reply: Entry, why: str) -> Shown:

@@ -20,7 +20,7 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from typing_extensions import TypedDict
 
-from conversations import state
+from conversations import private, state
 from conversations.changes import check_changeable
 from conversations.lifecycle import create_conversation, edit_conversation, move_conversation
 from conversations.listing import ACTIVE_RUNS, ORDERS, rows_for
@@ -88,6 +88,16 @@ class SettingsSerializer(serializers.Serializer[None]):
     )
 
 
+class ConfirmPrivateSerializer(serializers.Serializer[None]):
+    confirm_private = serializers.BooleanField(
+        required=False, help_text="Go on although the agent drew on something private in it."
+    )
+
+
+class EditSerializer(SettingsSerializer, ConfirmPrivateSerializer):
+    pass
+
+
 class NewConversationSerializer(SettingsSerializer):
     workspace = serializers.UUIDField()
     title = serializers.CharField(required=False, allow_blank=True, max_length=200)
@@ -111,6 +121,12 @@ class EntryPage(TypedDict):
 
     results: list[EntryState]
     next: str | None
+
+
+class PrivateUse(TypedDict):
+    """`notice` is empty unless the agent drew on private memories or conversations in it."""
+
+    notice: str
 
 
 class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
@@ -193,10 +209,10 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
         since = parse(SinceSerializer, request.query_params).get("since")
         return Response(state.snapshot(self.get_object(), since))
 
-    @extend_schema(request=SettingsSerializer, responses=State)
+    @extend_schema(request=EditSerializer, responses=State)
     def partial_update(self, request: Request, pk: UUID) -> Response:
         """Change its title, permission mode or project, or open it to the workspace."""
-        conversation, fields = self.get_object(), parse(SettingsSerializer, request.data)
+        conversation, fields = self.get_object(), parse(EditSerializer, request.data)
         with transaction.atomic():
             if "project" in fields:
                 project = _project(request, fields.pop("project"))
@@ -222,6 +238,13 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
         if entries and entries[0].number > 1:
             earlier = replace_query_param(request.build_absolute_uri(), "before", entries[0].number)
         return Response(EntryPage(results=[state.entry_state(e) for e in entries], next=earlier))
+
+    @extend_schema(responses=PrivateUse)
+    @action(detail=True, url_path="private-use")
+    def private_use(self, request: Request, pk: UUID) -> Response:
+        """What its creator should know before opening, sharing or exporting it."""
+        drew = private.drew_on_private(self.get_object())
+        return Response(PrivateUse(notice=private.NOTICE if drew else ""))
 
     @extend_schema(request=MessageSerializer, responses={202: Receipt})
     @action(detail=True, methods=["post"])

@@ -1,6 +1,6 @@
 """Narrows a list of conversations to those that hold every word of a query."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from django.db import connection, transaction
@@ -13,6 +13,7 @@ from conversations.search.snippets import matches
 from conversations.search.words import Word, look_up, split
 from conversations.shapes import Match
 from workspaces.access import person
+from workspaces.models import User
 
 RECENT, RECENT_ENTRIES = 200, 15_000  # How much is tested directly before the index is asked.
 # A word in this many of a sample of them is quicker to go on testing than to list from the index.
@@ -51,15 +52,34 @@ def search_page(
     request: Request, paginator: Any, rows: QuerySet[Any], query: str
 ) -> list[tuple[Any, Match | None]]:
     """Return the requested page of those `rows` that hold the query's words, with their matches."""
-    typed = split(query)
-    index_for(person(request))
     first = None if paginator.decode_cursor(request) else paginator.page_size + 1
+    return _search(
+        person(request), rows, query, first, lambda rows: paginator.paginate_queryset(rows, request)
+    )
+
+
+def search_first(
+    user: User, rows: QuerySet[Any], query: str, count: int
+) -> list[tuple[Any, Match | None]]:
+    """Like `search_page`, for the first few."""
+    return _search(user, rows, query, count, lambda rows: list(rows[:count]))
+
+
+def _search(
+    user: User,
+    rows: QuerySet[Any],
+    query: str,
+    first: int | None,
+    take: Callable[[QuerySet[Any]], list[Any]],
+) -> list[tuple[Any, Match | None]]:
+    typed = split(query)
+    index_for(user)
     with transaction.atomic(), connection.cursor() as cursor:
         # Tokens are stored out of line, so the planner takes reading all of them to be cheap.
         cursor.execute("SET LOCAL enable_seqscan = off")
         words = [look_up(place, each) for place, each in enumerate(typed)]
         words.sort(key=lambda word: (word.count, -len(word.typed)))
-        page = paginator.paginate_queryset(_holding(rows, words, first), request)
+        page = take(_holding(rows, words, first))
         found = matches([row.pk for row in page], words)
     return [(row, found.get(row.pk)) for row in page]
 

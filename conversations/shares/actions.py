@@ -9,6 +9,7 @@ from django.db.models import F, Q, QuerySet
 
 from conversations.changes import changing, check_changeable
 from conversations.models import Conversation
+from conversations.private import check_confirmed
 from conversations.shares.models import Share, SharePage
 from conversations.shares.snapshots import shared_entries
 from conversations.visibility import visible_to
@@ -23,10 +24,16 @@ PAGE = 50
 
 @transaction.atomic
 def make_share(
-    *, conversation: Conversation, by: User, public: bool = False, detailed: bool = False
+    *,
+    conversation: Conversation,
+    by: User,
+    public: bool = False,
+    detailed: bool = False,
+    confirm_private: bool = False,
 ) -> Share:
     check_changeable(conversation)
     _check(conversation, by, public)
+    check_confirmed(conversation, confirmed=confirm_private)
     share = Share(conversation=conversation, maker=by, public=public, detailed=detailed)
     _take_snapshot(share)
     # Locked only now, so that a long copy holds up no run. A delete still cannot miss the link.

@@ -17,7 +17,7 @@ from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView
 from typing_extensions import TypedDict
 
-from conversations.api.conversations import conversation_or_404
+from conversations.api.conversations import ConfirmPrivateSerializer, conversation_or_404
 from conversations.shares import actions
 from conversations.shares.models import Share
 from conversations.shares.snapshots import SharedEntry
@@ -38,6 +38,11 @@ class ShareSerializer(serializers.ModelSerializer[Share]):
         model = Share
         fields = ["id", "conversation", "title", "path", "public", "detailed", "created_at"]
         read_only_fields = ["conversation", "title", "created_at"]
+
+
+class NewShareSerializer(ShareSerializer, ConfirmPrivateSerializer):  # type: ignore[misc]
+    class Meta(ShareSerializer.Meta):
+        fields = ["public", "detailed", "confirm_private"]
 
 
 class ShareListSerializer(serializers.Serializer[Any]):
@@ -75,13 +80,13 @@ class ConversationSharesView(APIView):
         }
         return Response(ShareListSerializer(listing).data)
 
-    @extend_schema(request=ShareSerializer, responses={201: ShareSerializer})
+    @extend_schema(request=NewShareSerializer, responses={201: ShareSerializer})
     @idempotent
     def post(self, request: Request, pk: UUID) -> Response:
         """Take a snapshot of your conversation, and make a link to it."""
         conversation, fields = (
             conversation_or_404(request, pk),
-            parse(ShareSerializer, request.data),
+            parse(NewShareSerializer, request.data),
         )
         share = actions.make_share(conversation=conversation, by=person(request), **fields)
         return Response(ShareSerializer(share).data, status=201)

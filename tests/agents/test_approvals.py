@@ -98,7 +98,8 @@ def test_read_only_offers_nothing_that_changes_and_runs_none_that_is_asked(perso
     conversation = person.start(permissions="read_only")
     person.talk(conversation, script(bash("touch made")))
     offered = [tool["function"]["name"] for tool in scripted.turn_requests[0].body["tools"]]
-    assert offered == ["read", "glob", "grep", "task", "present", "ask", "reread"]
+    assert offered[:7] == ["read", "glob", "grep", "task", "present", "ask", "reread"]
+    assert not {"bash", "write", "edit", "remember", "forget"} & set(offered)
     assert "no tool named" in told(scripted)[0]
     assert "made" not in files(person, conversation)
 

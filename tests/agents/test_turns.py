@@ -96,7 +96,7 @@ def test_a_reply_cut_at_the_length_limit_says_so_and_keeps_its_text(person):
 
 
 def test_a_fault_of_ours_fails_the_run_instead_of_leaving_it_stuck(person, monkeypatch):
-    monkeypatch.setattr("agents.context.history", lambda items: 1 / 0)
+    monkeypatch.setattr("agents.context.history", lambda *_: 1 / 0)
     run = person.talk(person.start(), "Hello")
     assert run["error"]["code"] == "internal"
     assert "ZeroDivisionError" in run["error"]["raw"]

@@ -88,6 +88,9 @@ TABLE = [
         ),
     ),
     (READERS_LIST, "GET conversations/ sidebar/ artifacts/ projects/ archived/"),
+    (MEMBER, "POST memories/"),
+    (READERS_LIST, "GET memories/"),
+    (READER, "GET,PATCH,DELETE memories/*/\nGET conversations/*/private-use/"),
     (PERSONAL_LIST, "GET bookmarks/ marks/ imports/"),
     (PERSONAL, "GET imports/*/\nPUT imports/*/parts/*/\nPOST imports/*/stop/"),
     (

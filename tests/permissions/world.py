@@ -77,6 +77,8 @@ class World:
     def _make_settings(self, admin):
         creator, ids, workspace = self.creator, self.ids, self.creator.workspace
         ids["imports"] = creator.post("imports/", workspace=self.workspace, size=9)["id"]
+        memory = {"workspace": self.workspace, "project": ids["projects"], "text": SECRET}
+        ids["memories"] = creator.post("memories/", **memory)["id"]
         ids["tokens"] = Token.objects.get(user=creator.user).pk
         ids["members"] = MemberFactory(workspace=workspace).user_id
         invitations = self.path("workspaces/*/invitations/")

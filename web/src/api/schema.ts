@@ -288,6 +288,8 @@ export interface components {
             left_out: string[];
             /** Sources */
             sources: components["schemas"]["Source"][];
+            /** Memories */
+            memories: components["schemas"]["Recalled"][];
             /** Model */
             model: string;
             usage: components["schemas"]["Tokens"] | null;
@@ -826,6 +828,23 @@ export interface components {
             /** @description Shown once: null in a repeat. */
             link: string | null;
         };
+        NewMemoryRequest: {
+            text: string;
+            /** @description Give it to every conversation, not only when its words come up. */
+            always?: boolean;
+            /**
+             * @description At first, personal.
+             * @enum {string}
+             */
+            scope?: "personal" | "project" | "workspace";
+            /**
+             * Format: uuid
+             * @description For that scope.
+             */
+            project?: string | null;
+            /** Format: uuid */
+            workspace: string;
+        };
         NewModelRequest: {
             /** Format: uuid */
             provider: string;
@@ -869,6 +888,14 @@ export interface components {
             preset: "anthropic" | "openai" | "openrouter" | "deepseek" | "kimi" | "glm" | "ollama" | "vllm" | "llamacpp" | "other";
             /** @description Use the preset's `key_variable`. Only at the preset's address. */
             key_from_environment?: boolean;
+        };
+        NewShareRequest: {
+            /** @description For anyone, while the site allows it. */
+            public?: boolean;
+            /** @description With reasoning and tool output. */
+            detailed?: boolean;
+            /** @description Go on although the agent drew on something private in it. */
+            confirm_private?: boolean;
         };
         NewToken: {
             /** Format: uuid */
@@ -1095,6 +1122,19 @@ export interface components {
             previous?: string | null;
             results: components["schemas"]["Provider"][];
         };
+        PaginatedSavedMemoryList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["SavedMemory"][];
+        };
         PaginatedShareList: {
             /**
              * Format: uri
@@ -1177,6 +1217,17 @@ export interface components {
             /** @description The address that you have in Preview. The agent is told its first 2,000 characters. */
             page?: string;
         };
+        PatchedEditRequest: {
+            title?: string;
+            /** @enum {string} */
+            permissions?: "read_only" | "ask" | "auto";
+            /** Format: uuid */
+            project?: string | null;
+            /** @description Whether every member of the workspace can read and send in it. */
+            open?: boolean;
+            /** @description Go on although the agent drew on something private in it. */
+            confirm_private?: boolean;
+        };
         PatchedMeRequest: {
             name?: string;
             time_zone?: string;
@@ -1188,6 +1239,21 @@ export interface components {
         PatchedMemberRequest: {
             /** @enum {string} */
             role?: "owner" | "admin" | "member";
+        };
+        PatchedMemoryEditRequest: {
+            text?: string;
+            /** @description Give it to every conversation, not only when its words come up. */
+            always?: boolean;
+            /**
+             * @description At first, personal.
+             * @enum {string}
+             */
+            scope?: "personal" | "project" | "workspace";
+            /**
+             * Format: uuid
+             * @description For that scope.
+             */
+            project?: string | null;
         };
         PatchedModelChangeRequest: {
             label?: string;
@@ -1238,15 +1304,6 @@ export interface components {
             base_url?: string;
             api_key?: string;
             enabled?: boolean;
-        };
-        PatchedSettingsRequest: {
-            title?: string;
-            /** @enum {string} */
-            permissions?: "read_only" | "ask" | "auto";
-            /** Format: uuid */
-            project?: string | null;
-            /** @description Whether every member of the workspace can read and send in it. */
-            open?: boolean;
         };
         PatchedSitePolicyRequest: {
             /** @description Share links may be for anyone. */
@@ -1333,6 +1390,14 @@ export interface components {
         };
         PreviewRequest: {
             port: number;
+        };
+        /**
+         * PrivateUse
+         * @description `notice` is empty unless the agent drew on private memories or conversations in it.
+         */
+        PrivateUse: {
+            /** Notice */
+            notice: string;
         };
         /**
          * Progress
@@ -1434,6 +1499,20 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /**
+         * Recalled
+         * @description A saved memory as it was when the model was given it.
+         */
+        Recalled: {
+            /** Id */
+            id: number;
+            /** Scope */
+            scope: string;
+            /** Text */
+            text: string;
+            /** Private */
+            private: boolean;
         };
         /**
          * Receipt
@@ -1608,6 +1687,23 @@ export interface components {
             text: string;
             version: string;
         };
+        SavedMemory: {
+            readonly id: number;
+            /** Format: uuid */
+            readonly workspace: string;
+            /** @enum {string} */
+            readonly scope: "personal" | "project" | "workspace";
+            /** Format: uuid */
+            readonly project: string | null;
+            readonly text: string;
+            /** @description Every conversation is given it. */
+            readonly always: boolean;
+            /** @description Who wrote its text, or in whose turn the agent did. */
+            author: string;
+            readonly by_agent: boolean;
+            /** Format: date-time */
+            readonly updated_at: string;
+        };
         SearchService: {
             /**
              * @description Empty means the hosted service's.
@@ -1667,12 +1763,6 @@ export interface components {
             can_revoke: boolean;
             /** @description Whether the site allows public links. */
             public_allowed: boolean;
-        };
-        ShareRequest: {
-            /** @description For anyone, while the site allows it. */
-            public?: boolean;
-            /** @description With reasoning and tool output. */
-            detailed?: boolean;
         };
         /**
          * SharedEntry

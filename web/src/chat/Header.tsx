@@ -10,12 +10,15 @@ import { ConversationItems } from "../sidebar/ConversationRow";
 import { TopBar } from "../sidebar/TopBar";
 import { TasksButton } from "../tasks/TasksButton";
 import { Button } from "../ui/Button";
+import { onDemand } from "../ui/lazy";
 import { Menu, MenuGroup, MenuItem } from "../ui/Menu";
 import { focusComposer } from "./Composer";
 import { ForkDialog } from "./ForkDialog";
 import { endHeaderAction, headerAction, openShare, startRename } from "./headerActions";
-import { ShareDialog } from "./ShareDialog";
 import { TitleField } from "./TitleField";
+import "./share.css";
+
+const sharing = onDemand(() => import("./ShareDialog"));
 
 export function Header({ conversation }: { conversation: Conversation }) {
   useLayoutEffect(() => endHeaderAction, []);
@@ -28,6 +31,7 @@ export function Header({ conversation }: { conversation: Conversation }) {
     if (title) rename(conversation, title);
   };
   const label = "Conversation menu";
+  const ShareDialog = headerAction.value === "share" && sharing.value?.default;
   return (
     <TopBar title={head.title}>
       <ProjectCrumb conversation={conversation} />
@@ -76,7 +80,7 @@ export function Header({ conversation }: { conversation: Conversation }) {
         </ConversationItems>
       </Menu>
       {panelButton}
-      {headerAction.value === "share" && <ShareDialog conversation={conversation} />}
+      {ShareDialog && <ShareDialog conversation={conversation} />}
       <ForkDialog />
     </TopBar>
   );

@@ -5,16 +5,16 @@ import { api } from "../api/client";
 import { expectChange } from "../conversation/connection";
 import type { Conversation } from "../conversation/conversation";
 import { workspace } from "../conversation/open";
+import { privateNotice } from "../memories/privateUse";
+import { useLoad } from "../panel/useLoad";
 import { me } from "../session";
+import Links from "../shares/Links";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
 import { Dialog } from "../ui/Dialog";
-import { lazy } from "../ui/lazy";
+import { Notice } from "../ui/Notice";
 import { optimistically } from "../ui/optimistic";
 import { endHeaderAction } from "./headerActions";
-import "./share.css";
-
-const Links = lazy(() => import("../shares/Links"));
 
 const PRIVATE =
   "Only you can open it. If you open it to the workspace, every member will see all of its " +
@@ -22,15 +22,21 @@ const PRIVATE =
 const OPEN =
   "Every member sees all of its history and files, and can send messages and answer the agent.";
 
-async function setOpen({ head }: Conversation, open: boolean): Promise<void> {
+async function setOpen({ head }: Conversation, open: boolean, told: boolean): Promise<void> {
   if (!head.value) return;
   const path = `conversations/${head.value.id}/`;
-  await optimistically(head, { ...head.value, open }, () => api.patch(path, { open }));
+  await optimistically(head, { ...head.value, open }, () =>
+    api.patch(path, { open, confirm_private: told }),
+  );
   expectChange();
 }
 
-export function ShareDialog({ conversation }: { conversation: Conversation }) {
+export default function ShareDialog({ conversation }: { conversation: Conversation }) {
   const head = conversation.head.value;
+  const notice = useLoad(
+    async () => (head && !head.open ? privateNotice(head.id) : ""),
+    [head?.id, head?.open, head?.run_status],
+  ).value;
   if (!head) return null;
   const { open } = head;
   const mine = head.creator === me.value?.id;
@@ -42,6 +48,7 @@ export function ShareDialog({ conversation }: { conversation: Conversation }) {
   );
   return (
     <Dialog title="Share this conversation" onClose={endHeaderAction} actions={actions}>
+      {notice && <Notice tone="warning">{notice} Read it over first.</Notice>}
       <div class="share-state" role="status">
         <span class="fold-icon">{open ? <Users /> : <Lock />}</span>
         <h3>{open ? `Open to ${workspace.value?.name}` : "Private"}</h3>
@@ -57,11 +64,11 @@ export function ShareDialog({ conversation }: { conversation: Conversation }) {
         </div>
       )}
       {mine && (
-        <Button class="share-toggle" onClick={() => setOpen(conversation, !open)}>
+        <Button class="share-toggle" onClick={() => setOpen(conversation, !open, !!notice)}>
           {open ? "Make private" : "Open to workspace"}
         </Button>
       )}
-      <Links id={head.id} />
+      <Links id={head.id} told={!!notice} />
     </Dialog>
   );
 }

@@ -96,7 +96,10 @@ export default function ProjectDialog({ id }: { id: string }) {
           )}
           <SelectField
             label="Who can open it"
-            hint={audience !== "personal" && "Every member can read and change all of its files."}
+            hint={
+              audience !== "personal" &&
+              "Every member can read and change all of its files and memories."
+            }
             value={audience}
             onValue={(value) => setAudience(value as Audience)}
           >

@@ -3,6 +3,7 @@
 import {
   Archive,
   Boxes,
+  Brain,
   Building2,
   Folder,
   Globe,
@@ -42,6 +43,7 @@ export const PAGES = [
   page("workspace", "general", "General", Building2, () => import("./GeneralPage")),
   page("workspace", "members", "Members", Users, () => import("./MembersPage")),
   page("workspace", "projects", "Projects", Folder, () => import("./ProjectsPage")),
+  page("workspace", "memory", "Memory", Brain, () => import("../memories/MemoryPage")),
   page("workspace", "archived", "Archived", Archive, () => import("../tidying/ArchivedPage")),
   page("workspace", "network", "Network", Globe, () => import("../network/NetworkPage")),
   page("site", "models", "Models", Boxes, () => import("../models/ModelsPage")),

@@ -11,7 +11,8 @@ import { Loading } from "../ui/Spinner";
 import { useAttempt } from "../ui/useAttempt";
 import { LinkRow } from "./LinkRow";
 
-export default function Links({ id }: { id: string }) {
+/** `told`: the person has been shown that it drew on something private. */
+export default function Links({ id, told }: { id: string; told: boolean }) {
   const path = `conversations/${id}/shares/`;
   const { value, error, again } = useLoad(() => api.get<Schemas["ShareList"]>(path), [path]);
   return (
@@ -33,7 +34,7 @@ export default function Links({ id }: { id: string }) {
         </Notice>
       )}
       {value?.can_share && (
-        <NewLink path={path} mayBePublic={value.public_allowed} onMade={again} />
+        <NewLink path={path} told={told} mayBePublic={value.public_allowed} onMade={again} />
       )}
       {!!value?.results.length && (
         <ul class="link-rows">
@@ -51,14 +52,14 @@ export default function Links({ id }: { id: string }) {
   );
 }
 
-type NewLinkProps = { path: string; mayBePublic: boolean; onMade: () => void };
+type NewLinkProps = { path: string; told: boolean; mayBePublic: boolean; onMade: () => void };
 
-function NewLink({ path, mayBePublic, onMade }: NewLinkProps) {
+function NewLink({ path, told, mayBePublic, onMade }: NewLinkProps) {
   const [anyone, setAnyone] = useState(false);
   const [detailed, setDetailed] = useState(false);
   const { busy, error, onSubmit } = useAttempt();
   const make = async () => {
-    await api.post(path, { public: anyone, detailed }, newKey());
+    await api.post(path, { public: anyone, detailed, confirm_private: told }, newKey());
     onMade();
   };
   return (

@@ -21,7 +21,8 @@ import "./tidying.css";
 
 type Archived = Schemas["ArchivedRow"];
 
-const ERASED = "messages, attachments, artifacts and share links. Nobody can undo it.";
+const ERASED =
+  "messages, attachments, artifacts, share links and the memories that the agent saved in it. Nobody can undo it.";
 const FOR_GOOD = "Delete for good";
 const RELOAD_AFTER_MS = 200;
 

@@ -3,11 +3,24 @@
 import type { Signal } from "@preact/signals";
 import { Lightbulb } from "lucide-preact";
 import { Markdown } from "../markdown/Markdown";
+import { Recalled } from "../memories/Recalled";
 import { CallInProgress } from "./CallInProgress";
 import { Fold } from "./Fold";
 import type { EntryProps } from "./Timeline";
 
-export function Reply({ entry: { number, blocks, status }, conversation }: EntryProps) {
+export function Reply({ entry, conversation }: EntryProps) {
+  const { number, memories } = entry;
+  return (
+    <>
+      {memories.length > 0 && (
+        <Recalled memories={memories} open={conversation.kept(`memories/${number}`, false)} />
+      )}
+      <Blocks entry={entry} conversation={conversation} />
+    </>
+  );
+}
+
+function Blocks({ entry: { number, blocks, status }, conversation }: EntryProps) {
   const streaming = status === "streaming";
   // Blocks are only ever added, so their position is their identity.
   return blocks.map((block, index) => {

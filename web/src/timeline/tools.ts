@@ -3,6 +3,7 @@
 import {
   Activity,
   BookOpenText,
+  Brain,
   FilePen,
   FilePlus,
   FileText,
@@ -40,6 +41,25 @@ const TOOLS: Record<string, Wording> = {
   generate_image: { icon: Image, verbs: ["Generate image", "Generated image"], target: "title" },
   task: { icon: Activity, verbs: ["Check a task", "Checked a task"] },
   ask: { icon: MessageCircleQuestion, verbs: ["Ask for input", "Asked for input"] },
+  recall: { icon: Brain, verbs: ["Search memories", "Searched memories"], target: "query" },
+  remember: { icon: Brain, verbs: ["Remember", "Remembered"], target: "text" },
+  forget: { icon: Brain, verbs: ["Forget a memory", "Forgot a memory"] },
+  search_conversations: {
+    icon: TextSearch,
+    verbs: ["Search conversations", "Searched conversations"],
+    target: "query",
+  },
+  read_conversation: { icon: BookOpenText, verbs: ["Read a conversation", "Read a conversation"] },
+  list_artifacts: {
+    icon: Presentation,
+    verbs: ["List artifacts", "Listed artifacts"],
+    target: "query",
+  },
+  read_artifact: {
+    icon: FileText,
+    verbs: ["Read an artifact", "Read an artifact"],
+    target: "file",
+  },
   reread: { icon: BookOpenText, verbs: ["Reread history", "Reread history"], target: "contains" },
 };
 

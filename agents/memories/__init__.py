@@ -1,0 +1,1 @@
+"""Memories: what the agent keeps from one conversation to the next."""

@@ -1,0 +1,1 @@
+"""Prior work: the tools that read other conversations and their artifacts."""
