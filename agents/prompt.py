@@ -10,7 +10,7 @@ import orjson
 from agents import previewing
 from agents.models import Prompt
 from agents.offers import Offer, Setting
-from agents.tools import CORE, memories
+from agents.tools import CORE, browser, memories
 from agents.tools.prior import offer as prior
 from agents.web import image_tool
 from agents.web import tools as web
@@ -81,6 +81,7 @@ OFFERS: list[Callable[[Setting], Offer | None]] = [
     image_tool.offer,
     memories.offer,
     prior.offer,
+    browser.offer,
 ]
 
 

@@ -6,6 +6,7 @@ from rest_framework.routers import SimpleRouter
 from conversations.api import marks
 from conversations.api.background import CallOutputView, StopAllView, TaskViewSet
 from conversations.api.conversations import ConversationViewSet
+from conversations.api.desktop import ControlView, DesktopView
 from conversations.api.runs import CardViewSet, RunViewSet
 from conversations.api.sandbox import ProjectRestartView, SandboxView
 from conversations.api.sidebar import SidebarView
@@ -31,6 +32,8 @@ urlpatterns = [
     path("projects/<uuid:pk>/pin/", marks.ProjectPinView.as_view()),
     path("conversations/<uuid:pk>/ports/", PortsView.as_view()),
     path("conversations/<uuid:pk>/previews/", PreviewView.as_view()),
+    path("conversations/<uuid:pk>/desktop/", DesktopView.as_view()),
+    path("conversations/<uuid:pk>/desktop/control/", ControlView.as_view()),
     path("sandbox/", SandboxView.as_view()),
     path("projects/<uuid:pk>/sandbox/restart/", ProjectRestartView.as_view()),
     path("conversations/<uuid:pk>/turns/<int:number>/diff/", DiffView.as_view()),

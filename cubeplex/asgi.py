@@ -20,6 +20,7 @@ pool: Any = WSGIMiddleware(wsgi, workers=THREADS)
 django: Any = with_handover(pool)
 
 from conversations.live.http import after_waiting, event_stream  # noqa: E402
+from conversations.live.screen import screen  # noqa: E402
 from conversations.live.socket import SocketConsumer  # noqa: E402
 from conversations.previews.routing import with_previews  # noqa: E402
 
@@ -27,6 +28,7 @@ get_resolver().check()  # Loads every view now, not during somebody's first requ
 
 live: Any = {
     "socket": SocketConsumer.as_asgi(),
+    "screen": screen,
     "events": event_stream,
     "run": after_waiting(django),
 }
@@ -35,6 +37,10 @@ http: Any = [
     path("api/v1/runs/<uuid:pk>/", live["run"]),
     re_path("", django),
 ]
-websocket: Any = [path("api/v1/socket/", live["socket"]), re_path("", django)]
+websocket: Any = [
+    path("api/v1/socket/", live["socket"]),
+    path("api/v1/conversations/<uuid:pk>/desktop/screen/", live["screen"]),
+    re_path("", django),
+]
 routes: Any = ProtocolTypeRouter({"http": URLRouter(http), "websocket": URLRouter(websocket)})
 application = with_previews(routes)

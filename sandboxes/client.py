@@ -44,6 +44,7 @@ COPY_SECONDS = 3  # The caller holds a database lock.
 PORTS_SECONDS = 5  # The caller holds a request thread, and will ask again.
 WAKE_SECONDS = 600  # The first wake may have to download the toolbox.
 CLONE_SECONDS = 900
+DESKTOP_SECONDS = 300  # It may have to start, and other actions may be ahead.
 NO_HOST = "The sandbox host is not answering. Check that CubePlex is running, then try again."
 
 
@@ -210,6 +211,13 @@ class Sandbox:
             return cast(list[Port], await _ask_once(request, PORTS_SECONDS))
         except FileRefusalError:
             return []
+
+    async def ask_desktop(self, do: str, **fields: Any) -> Any:
+        """`sandboxes.desktop` has what can be asked. It wakes no sandbox."""
+        return await self._ask("desktop", DESKTOP_SECONDS, do=do, **fields)
+
+    async def view_desktop(self, **fields: Any) -> socket.socket:
+        return await self._persist(_open_tunnel, "desktop", {"do": "view", **fields})
 
     async def ask_recorder(self, action: str, **fields: Any) -> Any:
         """`sandboxes.snapshots` has the actions."""

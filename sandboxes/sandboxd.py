@@ -136,7 +136,7 @@ class Host:
             connection = instance.connect()
             if connection is None and "boot" in request:
                 return failure("restarted")
-            if connection is None and request["op"] in TUNNELS:
+            if connection is None and request["op"] in (*TUNNELS, "desktop"):
                 return failure("refused", "The sandbox is not running.") | {"code": "paused"}
             if connection := connection or await self._start(instance):
                 with connection, suppress(ConnectionError):

@@ -21,6 +21,7 @@ from sandboxes.supervisor.protocol import (
 
 Chunks = AsyncIterable[bytes] | Iterable[bytes]
 STATUSES = {"not_found": 404, "exists": 409, "changed": 409, "gap": 409, "too_large": 413}
+STATUSES |= {"taken": 409, "desktop_failed": 503}
 
 
 class FileRefusalError(RefusalError, RefusedError):

@@ -2,7 +2,20 @@
 
 from typing import Any
 
-from agents.tools import ask, bash, edit, glob, grep, memories, present, read, reread, task, write
+from agents.tools import (
+    ask,
+    bash,
+    browser,
+    edit,
+    glob,
+    grep,
+    memories,
+    present,
+    read,
+    reread,
+    task,
+    write,
+)
 from agents.tools.prior import offer as prior
 from agents.tools.tool import Tool
 from agents.web import image_tool
@@ -27,5 +40,7 @@ _OFFERED: list[Tool[Any]] = [
     image_tool.TOOL,
     *memories.TOOLS,
     *prior.TOOLS,
+    browser.TOOL,
+    browser.READ_TOOL,
 ]
 TOOLS = {tool.name: tool for tool in CORE + _OFFERED}

@@ -10,6 +10,7 @@ import time
 from contextlib import suppress
 
 from sandboxes.supervisor.background import BackgroundCommand
+from sandboxes.supervisor.desktop.door import Door
 from sandboxes.supervisor.handover import Handover
 from sandboxes.supervisor.jobs import Command, FileJob, Job, Transfer, answer
 from sandboxes.supervisor.protocol import TRANSFERS, TUNNELS, Message, decode, failure
@@ -27,6 +28,7 @@ class Server:
         self._selector = selectors.DefaultSelector()
         self._selector.register(listener, selectors.EVENT_READ, self._accept)
         self._handover = Handover(self._selector, self._note)
+        self._desktop = Door(self._selector)
         self._last_used = time.monotonic()
 
     def serve(self) -> None:
@@ -71,6 +73,8 @@ class Server:
             return answer(connection, {"value": self._boot})
         if request["op"] == "handover":
             return self._handover.give(connection, self._boot)
+        if request["op"] == "desktop":
+            return self._desktop.admit(connection, request)
         if request["op"] == "stop":
             if (job := self._jobs.setdefault(request["id"], None)) is None:
                 return answer(connection, {"value": None})
@@ -90,6 +94,7 @@ class Server:
 
     def _note(self, note: str) -> None:
         """Which command made a connection is not known, so all that are running are told."""
+        self._desktop.note(note)
         for job in self._running:
             if isinstance(job, Command):
                 job.note(note)

@@ -100,6 +100,7 @@ TABLE = [
     (READER, "POST runs/*/stop/ runs/*/retry/ cards/*/answer/\nPATCH conversations/*/"),
     (READER, _under("conversations/*/", SANDBOX_FILES)),
     (READER, _under("projects/*/", SANDBOX_FILES)),
+    (READER, _under("conversations/*/", "GET,POST desktop/\nPUT,DELETE desktop/control/")),
     (
         READER,
         _under("projects/*/", "GET tidying/\nPOST archive/ sandbox/restart/\nPUT,DELETE pin/"),
@@ -175,3 +176,4 @@ PAGES = {
     "^api/": ANYONE,
 }
 LIVE = {"conversations/*/events/": READER, "runs/*/": READER, "socket/": READER}
+LIVE |= {"conversations/*/desktop/screen/": READER}

@@ -10,7 +10,9 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from conversations.live.screen import NO_SCREEN
 from conversations.models import Conversation
+from core.relay import NO_ACCESS
 from cubeplex import asgi
 from tests.factories import MemberFactory
 from tests.people import Person
@@ -124,6 +126,9 @@ def faults_of_following(world, web, person, who, is_open):
     kind = socket.event("change", "gone", "close")["type"]
     if kind != ("change" if allowed else "gone" if person else "websocket.close"):
         yield f"The socket, as {who}: {kind}"
+    screen = web.open("websocket", world.path("conversations/*/desktop/screen/"), person)
+    if (code := screen.event("close")["code"]) != (NO_SCREEN if allowed else NO_ACCESS):
+        yield f"The screen, as {who}: {code}"
 
 
 def test_each_person_gets_what_the_rules_say(world, people, web):

@@ -44,6 +44,7 @@ class World:
         return {
             **{"workspace": self.workspace, "name": "a", "text": "a", "size": 0, "position": 0},
             **{"role": "member", "email": "new@example.com", "decision": "deny", "entry": 1},
+            "browser": None,  # Not valid, so that no desktop is started.
             **{"path": "a.txt", "version": "stale"},
         } | ({"size": 9} if route == "imports/" else {})
 

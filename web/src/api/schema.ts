@@ -12,6 +12,13 @@ export interface components {
             /** @description Of a new account. */
             password?: string;
         };
+        /** ActivePage */
+        ActivePage: {
+            /** Title */
+            title: string;
+            /** Url */
+            url: string;
+        };
         /** ActiveRun */
         ActiveRun: {
             /**
@@ -240,6 +247,29 @@ export interface components {
          * @enum {string}
          */
         Command: "compact" | "clear";
+        /** Controller */
+        Controller: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+        };
+        /**
+         * DesktopState
+         * @description `problem` says why there can be no desktop, and `fix` is the command that would end it.
+         *
+         *     `controller` is the person who has taken over, and `page` is the browser's active tab.
+         */
+        DesktopState: {
+            /** Problem */
+            problem: string;
+            /** Fix */
+            fix: string;
+            /** Running */
+            running: boolean;
+            controller: components["schemas"]["Controller"] | null;
+            page: components["schemas"]["ActivePage"] | null;
+        };
         /**
          * Effort
          * @enum {string}
@@ -1885,6 +1915,13 @@ export interface components {
             tasks: number;
             /** Shares */
             shares: number;
+        };
+        StartDesktopRequest: {
+            /**
+             * @description Start the browser on it too.
+             * @default true
+             */
+            browser?: boolean;
         };
         /**
          * State

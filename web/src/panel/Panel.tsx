@@ -70,6 +70,7 @@ function Tabs({ conversation }: Props) {
         <button
           key={name}
           type="button"
+          title={label}
           aria-current={name === tab.value}
           onClick={() => showTab(conversation, name)}
         >

@@ -1,8 +1,9 @@
 /** The side panel's tabs, in order. */
 
-import { Activity, AppWindow, Folder, type LucideIcon } from "lucide-preact";
+import { Activity, AppWindow, Folder, Globe, type LucideIcon, Monitor } from "lucide-preact";
 import type { ComponentType } from "preact";
 import type { Conversation } from "../conversation/conversation";
+import { BrowserTab, DesktopTab } from "../desktop/tabs";
 import { PreviewTab } from "../preview/PreviewTab";
 import { TasksTab } from "../tasks/TasksTab";
 import { FilesTab } from "./files/FilesTab";
@@ -17,5 +18,7 @@ type Tab = {
 export const TABS: Tab[] = [
   { name: "files", label: "Files", icon: Folder, View: FilesTab },
   { name: "preview", label: "Preview", icon: AppWindow, View: PreviewTab },
+  { name: "browser", label: "Browser", icon: Globe, View: BrowserTab },
+  { name: "desktop", label: "Desktop", icon: Monitor, View: DesktopTab },
   { name: "tasks", label: "Tasks", icon: Activity, View: TasksTab },
 ];

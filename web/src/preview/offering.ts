@@ -39,7 +39,13 @@ function offer(conversation: Conversation, ports: Port[]): boolean {
   if (!app) return false;
   known.value = ports.map(({ port }) => port);
   const { status, tab, details } = panelOf(conversation);
-  if (onPhone.value || status.value === "open" || status.value === "closed") return true;
+  if (
+    onPhone.value ||
+    tab.value === "browser" ||
+    status.value === "open" ||
+    status.value === "closed"
+  )
+    return true;
   batch(() => {
     previewedAddress(conversation).value ||= addressOf(app.port);
     tab.value = "preview";

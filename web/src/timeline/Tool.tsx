@@ -3,7 +3,10 @@
 import { useComputed } from "@preact/signals";
 import { PanelRightOpen } from "lucide-preact";
 import type { ComponentChildren } from "preact";
+import { useEffect } from "preact/hooks";
 import type { Block, Entry } from "../api/types";
+import { offerBrowser } from "../desktop/offering";
+import { elementOf } from "../desktop/wording";
 import { showTool } from "../panel/tools";
 import { Sources } from "../sources/lazy";
 import { Output } from "../tasks/Output";
@@ -36,6 +39,10 @@ export function Tool({ entry, conversation }: EntryProps) {
     conversation.run.value?.cards.find((each) => each.entry === number),
   ).value;
   const [call, result] = blocks;
+  const live =
+    status === "running" || (status === "done" && entry.run === conversation.run.peek()?.id);
+  const browsing = call?.name === "browser" && live;
+  useEffect(() => void (browsing && offerBrowser(conversation)), [browsing]);
   if (!call) return null;
   if (card?.kind === "question") return <QuestionCard card={card} conversation={conversation} />;
   if (card) return <ApprovalCard card={card} icon={wordingOf(call).icon} />;
@@ -46,7 +53,7 @@ export function Tool({ entry, conversation }: EntryProps) {
   const since = call.name === "bash" && status === "running" && entry.started_at;
   const head = (
     <>
-      <CallSummary call={call} status={status} />
+      <CallSummary call={call} result={result} status={status} />
       {since && (
         // Hidden from screen readers, which would read out the row's name at every tick.
         <span class="badge tool-elapsed" aria-hidden="true">
@@ -80,9 +87,11 @@ export function Tool({ entry, conversation }: EntryProps) {
   );
 }
 
-export function CallSummary({ call, status }: { call: Block; status: Entry["status"] }) {
+type SummaryProps = { call: Block; result?: Block; status: Entry["status"] };
+
+export function CallSummary({ call, result, status }: SummaryProps) {
   const { icon: Icon, verbs } = wordingOf(call);
-  const target = targetOf(call);
+  const target = targetOf(call) || elementOf(call, result);
   const badge = BADGES[status];
   return (
     <>

@@ -12,6 +12,7 @@ import {
   Image,
   type LucideIcon,
   MessageCircleQuestion,
+  MousePointerClick,
   Presentation,
   Search,
   SquareTerminal,
@@ -19,6 +20,7 @@ import {
   Wrench,
 } from "lucide-preact";
 import type { Block } from "../api/types";
+import { BROWSER_ACTIONS } from "../desktop/wording";
 
 type Wording = {
   icon: LucideIcon;
@@ -28,6 +30,7 @@ type Wording = {
   target?: string;
 };
 
+const ACTION = /"action"\s*:\s*"(\w+)"/;
 const TOOLS: Record<string, Wording> = {
   bash: { icon: SquareTerminal, verbs: ["Run", "Ran"], target: "command" },
   read: { icon: FileText, verbs: ["Read", "Read"], target: "path" },
@@ -39,6 +42,8 @@ const TOOLS: Record<string, Wording> = {
   web_search: { icon: Search, verbs: ["Search the web", "Searched the web"], target: "query" },
   read_page: { icon: Globe, verbs: ["Read page", "Read page"], target: "url" },
   generate_image: { icon: Image, verbs: ["Generate image", "Generated image"], target: "title" },
+  browser: { icon: MousePointerClick, verbs: ["Use the browser", "Used the browser"] },
+  browser_read: { icon: MousePointerClick, verbs: ["Read the page", "Read the page"] },
   task: { icon: Activity, verbs: ["Check a task", "Checked a task"] },
   ask: { icon: MessageCircleQuestion, verbs: ["Ask for input", "Asked for input"] },
   recall: { icon: Brain, verbs: ["Search memories", "Searched memories"], target: "query" },
@@ -63,7 +68,9 @@ const TOOLS: Record<string, Wording> = {
   reread: { icon: BookOpenText, verbs: ["Reread history", "Reread history"], target: "contains" },
 };
 
-export function wordingOf({ name }: Block): Wording {
+export function wordingOf({ name, text }: Block): Wording {
+  const action = name === "browser" && BROWSER_ACTIONS.get(text.match(ACTION)?.[1] ?? "");
+  if (action) return { icon: MousePointerClick, verbs: [action[0], action[1]], target: action[2] };
   const verb = name || "Tool";
   return (Object.hasOwn(TOOLS, verb) && TOOLS[verb]) || { icon: Wrench, verbs: [verb, verb] };
 }

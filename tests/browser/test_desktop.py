@@ -1,0 +1,73 @@
+"""Watching the agent's browser, and taking it over."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.conftest import MEMBER
+from tests.browser.test_accessibility import expect_accessible
+from tests.browser.test_tasks import bash, panel_of, start
+from tests.sandboxes.pages import SERVE, SITE
+from tests.scripted import call, script
+
+# Only the Notes page is blue.
+SHOWS_BLUE = """() => {
+  const canvas = document.querySelector(".desktop-screen canvas");
+  const [red, , blue] = canvas?.getContext("2d").getImageData(640, 850, 1, 1).data ?? [];
+  return red < 30 && blue > 220;
+}"""
+
+
+def browse(action, **arguments):
+    return {"calls": [call("browser", action=action, **arguments)]}
+
+
+def last_result(tab):
+    entries = tab.api("GET", f"conversations/{tab.conversation_id}/")["entries"]
+    return [entry for entry in entries if entry["kind"] == "tool"][-1]["blocks"][1]["text"]
+
+
+@pytest.mark.slow
+def test_the_view_follows_the_agent_and_a_person_takes_over_types_and_hands_back(new_tab):
+    tab = start(new_tab(), open=True)
+    panel = panel_of(tab)
+    files = {"calls": [call("write", path=name, content=SITE[name]) for name in SITE]}
+    tab.ask(script(files, bash(SERVE), "Served."))
+    tab.send(script(browse("open", url="localhost:8000"), "Opened."))
+    expect(panel.get_by_role("button", name="Browser")).to_have_attribute("aria-current", "true")
+    expect(tab.footers).to_have_count(2, timeout=60_000)
+    expect(panel).to_contain_text("Shop http://localhost:8000/")
+    tab.ask(script(browse("click", ref=1), "Clicked."))
+    expect(tab.timeline.get_by_role("button", name='Clicked link "Notes"')).to_be_visible()
+    expect(panel).to_contain_text("Notes http://localhost:8000/notes.html")
+    tab.page.wait_for_function(SHOWS_BLUE)
+
+    other = new_tab(MEMBER).open(tab.page.url)
+    other.page.locator(".panel-button").click()
+    other.button("Desktop").click()
+    other.page.wait_for_function(SHOWS_BLUE)
+    tab.button("Take over").press("Enter")
+    screen = panel.get_by_role("application")
+    expect(screen).to_be_focused()
+    expect(other.button("Take over")).to_be_disabled()
+    screen.click()
+    tab.page.keyboard.type("Hi ")
+    tab.page.keyboard.press("Shift+Escape")
+    tab.page.keyboard.insert_text("Zoë 报告")
+    tab.page.keyboard.press("Enter")
+    expect(panel).to_contain_text("Notes: Hi Zoë 报告")
+    expect_accessible(tab.page)
+    tab.ask(script(browse("press", text="x"), "Refused."))
+    assert "has taken over the browser, so nothing was done" in last_result(tab)
+
+    tab.button("Hand back").click()
+    expect(panel).to_contain_text("The agent has control")
+    tab.ask(script(browse("press", text="!"), "Pressed."))
+    assert '"Note" = "Hi Zoë 报告!"' in last_result(tab)
+
+    tab.button("Take over").click()
+    expect(other.button("Take over")).to_be_disabled()
+    tab.button("Close panel").click()
+    expect(other.button("Take over")).to_be_enabled()
+    tab.ask(script(browse("close_tab"), "Closed."))
+    assert "Page: Shop" in last_result(tab)
+    expect(panel).to_have_count(0)
