@@ -56,8 +56,8 @@ async def place(lease: Lease, sandbox: Sandbox) -> str:
 def _copies(lease: Lease) -> list[Copy]:
     with holding(lease) as (change, _):
         # The conversation may have moved, or its project been opened, since they were sent.
-        guarded = needs_consent(change.conversation)
-        due = [each for each in change.conversation.unplaced if each["agreed"] or not guarded]
+        guarded = needs_consent(root := change.conversation.root)
+        due = [each for each in root.unplaced if each["agreed"] or not guarded]
     copies = []
     for each in due:
         file = Attachment.objects.defer("parts").get(pk=each["id"])
@@ -84,4 +84,4 @@ async def _create(sandbox: Sandbox, path: str, chunks: Iterable[bytes]) -> None:
 
 def _done(lease: Lease) -> None:
     with holding(lease) as (change, _):
-        change.edit(unplaced=[])
+        change.main.edit(unplaced=[])

@@ -19,6 +19,7 @@ from conversations.leases import Lease, holding
 from conversations.models import Entry
 from conversations.statuses import EntryStatus
 from core.database import database
+from core.errors import RefusalError
 from providers.exchange import Result
 from sandboxes.client import Sandbox, SandboxRestartedError, SandboxUnavailableError
 
@@ -36,6 +37,7 @@ class Batch:
     sandbox: Sandbox
     may_write: bool  # The folder is the conversation's own, or the run has its project's.
     unplaced: bool = False  # Some attachments are not yet in the sandbox.
+    shared: bool = False  # Other runs of the same turn may be writing too.
 
 
 class Ending(NamedTuple):
@@ -56,6 +58,8 @@ async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> list[Ending
     None means that the run now waits.
     """
     sandbox = batch.sandbox
+    if batch.shared:
+        recorder.share(sandbox)
     calls, invalid = [], []
     for entry in batch.entries:
         try:
@@ -75,6 +79,11 @@ async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> list[Ending
     if invalid or proposed or asking:
         await recorder.close()
         return [] if await database(approvals.review, lease, invalid, proposed, asking) else None
+    if acts := list(takewhile(lambda call: call.tool.act, calls)):
+        await recorder.close()
+        await database(_act, lease, acts)
+        return []
+    calls = list(takewhile(lambda call: not call.tool.act, calls))
     # Reads go side by side. Changes go one at a time, since each may depend on the last.
     together = list(takewhile(lambda call: call.tool.propose is None, calls)) or calls[:1]
     writes = together[0].tool.changes_folder
@@ -141,6 +150,19 @@ async def _ending(call: Call, work: Callable[..., Awaitable[Result]], *arguments
 def _call(entry: Entry, sandbox: Sandbox) -> Call:
     details = entry.details
     return Call(entry.job, sandbox, details["boot"], details["room"], entry)
+
+
+def _act(lease: Lease, calls: list[Parsed]) -> None:
+    started = Details(started_at=timezone.now().isoformat())
+    with holding(lease) as (change, run):
+        folder.give_up(change, run)
+        for call in calls:
+            assert call.tool.act
+            change.update(call.entry, details=call.entry.details | started)
+            try:
+                call.tool.act(change, run, call.entry, call.arguments)
+            except RefusalError as refusal:
+                change.settle_call(call.entry, EntryStatus.FAILED, refusal.message)
 
 
 def _take_folder(lease: Lease) -> bool:

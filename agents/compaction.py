@@ -7,7 +7,7 @@ from agents import summaries
 from agents.context import Item, View, history
 from conversations.details import Details, Memory
 from conversations.models import Entry
-from conversations.statuses import EntryKind
+from conversations.statuses import NEWS, EntryKind
 from providers.estimate import estimate_request
 from providers.exchange import Request
 
@@ -113,7 +113,7 @@ def _steps(items: list[Item]) -> list[int]:
 def _start_of_tail(items: list[Item], budget: float, last_step: float) -> int:
     start = len(items)
     # The present turn's messages and events that the model has not yet answered always stay.
-    while start and items[start - 1].kind in (EntryKind.MESSAGE, EntryKind.TASK):
+    while start and items[start - 1].kind in (EntryKind.MESSAGE, *NEWS):
         start -= 1
         if _opens_a_turn(items[start]):
             last_step = 0

@@ -14,7 +14,7 @@ from agents.attachments import enclosure
 from agents.models import Prompt
 from conversations.details import Recalled
 from conversations.models import Entry
-from conversations.statuses import BOUNDARIES, EntryKind, EntryStatus
+from conversations.statuses import BOUNDARIES, NEWS, EntryKind, EntryStatus
 from core.prepared import prepared
 from providers.exchange import Block, Enclosure, Replied, Request, Result, Said, text_of
 
@@ -141,7 +141,7 @@ def history(items: Iterable[Item], opening: Iterable[Said | Replied] = ()) -> li
             results.append(result_of(status, blocks))
         elif kind == EntryKind.UNDO:
             turns.append(Said(f"<note>{note}</note>"))
-        elif kind == EntryKind.TASK:
+        elif kind in NEWS:
             turns.append(Said(blocks[0]["text"]))
         else:
             turns.append(Said(f"<note>{STOPPED}</note>"))
@@ -181,7 +181,7 @@ def _boundaries(conversation: UUID, before: int, seq: int) -> QuerySet[Entry]:
 def _rows(conversation: UUID, first: int, end: int, seq: int) -> QuerySet[Entry, tuple[Any, ...]]:
     shown = (
         Q(kind=EntryKind.MESSAGE, status=EntryStatus.DONE)
-        | Q(kind__in=[EntryKind.REPLY, EntryKind.TOOL, EntryKind.UNDO, EntryKind.TASK])
+        | Q(kind__in=[EntryKind.REPLY, EntryKind.TOOL, EntryKind.UNDO, *NEWS])
         | Q(kind=EntryKind.OUTCOME, status=EntryStatus.STOPPED) & ~Q(details__has_key="command")
     )
     entries = _standing(conversation, end, seq).filter(shown, number__gte=first).order_by("number")

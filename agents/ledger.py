@@ -27,3 +27,6 @@ def record(
     )
     change.update(run, usage=add_tokens(run.usage, tokens))
     change.edit(usage=add_tokens(change.conversation.usage, tokens))
+    if parent := change.parent:
+        parent.update(change.turn, usage=add_tokens(change.turn.usage, tokens))
+        parent.edit(usage=add_tokens(parent.conversation.usage, tokens))

@@ -8,13 +8,14 @@ from agents import calls, replies, titles
 from agents.calls import Batch, Ending
 from agents.recording import Recorder
 from agents.replies import ModelCall
-from agents.steps import End, Pause, Step, next_step
+from agents.steps import Await, End, Pause, Step, next_step
 from agents.streaming import Broadcaster
 from conversations.details import Failure, failure
 from conversations.leases import Lease, LeaseLostError, StopRequestedError, holding
 from conversations.models import Entry
 from conversations.runs import end_run
 from conversations.statuses import EntryStatus, RunStatus
+from conversations.subagents import waiting
 from core.api import INTERNAL
 from core.background import Background
 from core.database import OUTAGES, database
@@ -76,6 +77,9 @@ class Loop:
                     ended = await calls.advance(self.lease, batch, self._recorder)
                 case Pause(seconds):
                     await asyncio.sleep(seconds)
+                case Await():
+                    await self._recorder.close()
+                    return await database(self._park)
                 case End() as end:
                     return end
         return None
@@ -88,6 +92,10 @@ class Loop:
         if replies.may_end_run(answer):
             await self._recorder.close()
         return await database(replies.finish, self.lease, call, answer)
+
+    def _park(self) -> None:
+        with holding(self.lease) as (change, run):
+            waiting.park(change, run)
 
     def _started_calls(self) -> list[tuple[Entry, Sandbox]]:
         with holding(self.lease, stopping=True) as (change, run):

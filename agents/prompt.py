@@ -10,7 +10,7 @@ import orjson
 from agents import previewing
 from agents.models import Prompt
 from agents.offers import Offer, Setting
-from agents.tools import CORE, browser, memories
+from agents.tools import CORE, browser, memories, subagents
 from agents.tools.prior import offer as prior
 from agents.web import image_tool
 from agents.web import tools as web
@@ -76,6 +76,7 @@ your calls: read before you edit, and leave alone what is not yours to change.""
 # An offer that would take the prompt past its share is left out, so the first have precedence.
 SHARE_OF_WINDOW = 0.4
 OFFERS: list[Callable[[Setting], Offer | None]] = [
+    subagents.offer,
     previewing.offer,
     web.offer,
     image_tool.offer,
@@ -86,10 +87,11 @@ OFFERS: list[Callable[[Setting], Offer | None]] = [
 
 
 def stored_prompt(conversation: Conversation, *, window: int, sandbox: bool) -> Prompt:
-    workspace, project = conversation.workspace, conversation.project
+    workspace, project = conversation.workspace, conversation.root.project
     read_only = conversation.effective_permissions == Permissions.READ_ONLY
-    setting = Setting(workspace.pk, workspace.revision, window, read_only, sandbox)
-    prompt = _compose(setting, _about(project), conversation.project_id)
+    subagent = conversation.parent_id is not None
+    setting = Setting(workspace.pk, workspace.revision, window, read_only, sandbox, subagent)
+    prompt = _compose(setting, _about(project), conversation.root.project_id)
     Prompt.objects.bulk_create([prompt], ignore_conflicts=True)
     return prompt
 
@@ -114,6 +116,7 @@ def _compose(setting: Setting, project: str, project_id: UUID | None) -> Prompt:
         tool.spec
         for tool in CORE
         if (setting.sandbox or not tool.sandboxed) and not (setting.read_only and tool.propose)
+        if not (setting.subagent and tool.questions)
     ]
     offers = [Offer(IDENTITY), Offer(working, specs)]
     room = setting.window * SHARE_OF_WINDOW - sum(map(_size, [*offers, Offer(project)]))

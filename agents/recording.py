@@ -7,16 +7,16 @@ may write from then on. While it is open the run stores its start, so a successo
 import asyncio
 from contextlib import suppress
 
+from agents.subagents.stretches import SharedStretch
 from conversations.details import Recording
 from conversations.leases import Lease, holding
 from conversations.models import Run
 from core.database import database
 from core.text import storable_json
 from sandboxes import snapshots
-from sandboxes.client import Sandbox, SandboxUnavailableError
-from sandboxes.supervisor.protocol import RefusedError
+from sandboxes.client import Sandbox
+from sandboxes.snapshots import FAULTS
 
-FAULTS = (RefusedError, SandboxUnavailableError)
 STOP_PATIENCE = 5
 HEAD_START = 0.1  # For the next request, with which a look at the folder would compete.
 TOO_SLOW = "The turn was stopped before the folder had been read."
@@ -27,6 +27,7 @@ class Recorder:
         self._lease = lease
         self._state = Recording(start="", summary=None, problem="")
         self._sandbox: Sandbox | None = None
+        self._shared: SharedStretch | None = None
         self._stale = False
         self._looking: asyncio.Task[Recording] | None = None
         self._writing: asyncio.Task[None] | None = None
@@ -37,9 +38,20 @@ class Recorder:
         if self._lease.attempt == 1 or self._sandbox:
             return
         if found := await database(self._stored):
-            self._state, self._sandbox = found
+            state, self._sandbox = found
+            if "writers" in state:
+                self._shared = SharedStretch(self._lease, self._sandbox, joined=True)
+            else:
+                self._state = state
+
+    def share(self, sandbox: Sandbox) -> None:
+        """From now on, other runs of the same turn may write too."""
+        self._sandbox = sandbox
+        self._shared = self._shared or SharedStretch(self._lease, sandbox)
 
     async def before_change(self, sandbox: Sandbox) -> None:
+        if self._shared:
+            return await self._shared.join()
         self._sandbox = sandbox
         if self._state["start"] or self._state["problem"]:
             return
@@ -50,13 +62,17 @@ class Recorder:
 
     def after_change(self) -> None:
         """Look at the folder while the model thinks, so that closing seldom has to wait."""
+        if self._shared:
+            return
         self._stale = True
         self._cancel_look()
         self._soon = asyncio.get_running_loop().call_later(HEAD_START, self._look_again)
 
     async def close(self) -> None:
         self._cancel_look()
-        if self._state["start"]:
+        if self._shared:
+            await self._shared.leave()
+        elif self._state["start"]:
             looking = self._looking if self._looking and not self._stale else self._look_again()
             await self._store(await asyncio.shield(looking))
 
@@ -68,6 +84,8 @@ class Recorder:
         self._stale = True
         with suppress(TimeoutError):
             return await asyncio.wait_for(self.close(), STOP_PATIENCE)
+        if self._shared:
+            return await database(self._shared.abandon, TOO_SLOW)
         await self._store(self._state | {"start": "", "problem": TOO_SLOW})
 
     def _cancel_look(self) -> None:
@@ -102,4 +120,5 @@ class Recorder:
 
     def _stored(self) -> tuple[Recording, Sandbox] | None:
         run = Run.objects.get(pk=self._lease.run_id)
-        return (run.recording, run.conversation.sandbox) if run.recording else None
+        recording = (run.parent or run).recording
+        return (recording, run.conversation.sandbox) if recording else None

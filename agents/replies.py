@@ -17,7 +17,7 @@ from conversations.changes import Change
 from conversations.details import Details, failure
 from conversations.leases import Lease, holding
 from conversations.models import Entry, Run
-from conversations.runs import end_run
+from conversations.runs import complete_run, end_run
 from conversations.statuses import EntryKind, EntryStatus, RunStatus
 from providers import wire
 from providers.estimate import estimate_request
@@ -103,7 +103,7 @@ def finish(lease: Lease, call: ModelCall, answer: Answer | ProviderError) -> boo
             _keep_summary(change, run, call, answer)
         else:
             _keep_reply(change, run, call, answer)
-        return change.run is run
+        return change.run is run and not run.awaiting
 
 
 def cut_short(change: Change, run: Run, call: ModelCall, status: EntryStatus) -> None:
@@ -169,7 +169,7 @@ def _keep_reply(change: Change, run: Run, call: ModelCall, answer: Answer) -> No
     if answer.truncated:
         end_run(change, run, RunStatus.FAILED, OUTPUT_LIMIT)
     else:
-        end_run(change, run, RunStatus.COMPLETED)
+        complete_run(change, run)
 
 
 def _timing(call: ModelCall) -> Details:

@@ -22,6 +22,7 @@ from conversations.details import Failure, failure
 from conversations.leases import Lease, holding
 from conversations.models import Entry, Run
 from conversations.statuses import MODEL_CALLS, UNSETTLED, EntryKind, EntryStatus, RunStatus
+from conversations.subagents import reports as subagent_reports
 from core.prepared import prepared
 from providers.exchange import Endpoint
 from workspaces.models import Project
@@ -55,7 +56,12 @@ class End:
     error: Failure | None = None
 
 
-Step = ModelCall | Batch | Pause | End
+@dataclass(frozen=True)
+class Await:
+    """Every call that has no result is waiting for a subagent."""
+
+
+Step = ModelCall | Batch | Pause | Await | End
 
 
 def next_step(lease: Lease, ended: list[Ending], *, sandbox: bool) -> Step:
@@ -73,7 +79,8 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
         return End(KEEPS_CRASHING)
     if not (endpoints := retries.remaining_endpoints(run)):
         return End(NO_PROVIDER)
-    permissions, project = change.conversation.effective_permissions, change.conversation.project
+    root = change.conversation.root
+    permissions, project = root.effective_permissions, root.project
     if run.prompt:
         prompt, unfinished = Prompt.objects.get(pk=run.prompt), _unfinished(run.pk)
     else:
@@ -81,12 +88,14 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
         unfinished = []
         change.update(run, prompt=prompt.pk)
     if calls := [entry for entry in unfinished if entry.kind == EntryKind.TOOL]:
+        if not (calls := [call for call in calls if "awaits" not in call.details]):
+            return Await()
         if project and (delay := _wait_for(project)):
             return delay
         offered = [tool.name for tool in prompt.specs]
         may_write = project is None or folder.holds(run)
-        due = bool(change.conversation.unplaced)
-        return Batch(calls, offered, permissions, change.conversation.sandbox, may_write, due)
+        due, shared = bool(root.unplaced), change.turn.delegated
+        return Batch(calls, offered, permissions, root.sandbox, may_write, due, shared)
     if run.steps >= MAX_STEPS:
         return End(STEP_LIMIT)
     if (seconds := retries.seconds_until_retry(run)) > 0:
@@ -96,6 +105,7 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
         _supersede(change, earlier_try)
     if not run.command:  # A summary would swallow them unanswered.
         reports.deliver(change)
+        subagent_reports.deliver(change)
     queue.deliver_steers(change)
     step = _call_model(change, run, endpoints[0], prompt)
     if lost and isinstance(step, ModelCall):  # Its request was much the same as this one.

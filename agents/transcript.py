@@ -17,7 +17,7 @@ def written(item: Item) -> str:
             return f"[#{item.number} Agent]\n{text}\n" if text.strip() else ""
         case EntryKind.UNDO:
             return f"[#{item.number}] {item.note}\n"
-        case EntryKind.TASK:
+        case EntryKind.TASK | EntryKind.REPORT:
             return f"[#{item.number} CubePlex]\n{text}\n"
         case EntryKind.TOOL:
             call, result = item.blocks[0], result_of(item.status, item.blocks)

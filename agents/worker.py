@@ -3,21 +3,24 @@
 from contextlib import suppress
 from uuid import UUID
 
+from django.conf import settings
+
 from agents.loop import Loop
 from agents.streaming import Broadcaster
 from agents.watching import Watchers
 from conversations import folder, leases, workers
 from conversations.leases import Lease
 from conversations.search.indexing import index_quiet
+from conversations.subagents.actions import patrol
 from core.background import Background
 from core.database import OUTAGES, Lane, database
 from providers import wire
 from sandboxes import client
 from sandboxes.preparation import Preparer
 
-SLOTS = 1000
 SWEEP_EVERY = 1
 INDEX_EVERY = 2
+PATROL_EVERY = 15
 
 heartbeat = Lane("heartbeat", 1)  # Its own, so that a busy worker does not look dead.
 
@@ -25,12 +28,13 @@ heartbeat = Lane("heartbeat", 1)  # Its own, so that a busy worker does not look
 class Worker:
     """Lives in an event loop, from its construction until `close`."""
 
-    def __init__(self, slots: int = SLOTS) -> None:
+    def __init__(self, slots: int = settings.RUN_SLOTS) -> None:
         self._slots = slots
         self._background = Background()
         self._broadcaster = Broadcaster(self._background)
         self._watchers = Watchers(self._background)
         self._taken: list[UUID] = []  # Runs being claimed or carried.
+        self._turned_away = False
         self._loops: dict[Lease, Loop] = {}
         self._sandbox = True  # Until the host says otherwise. A host that is down will be back.
         self._background.start(workers.CHANNEL.listen(self._take_hint, lambda: None))
@@ -39,14 +43,17 @@ class Worker:
         self._background.repeat(lambda: database(folder.review_all), every=SWEEP_EVERY)
         self._background.repeat(Preparer(self._background).look, every=SWEEP_EVERY)
         self._background.repeat(self._watchers.sweep, every=SWEEP_EVERY)
+        self._background.repeat(lambda: database(patrol), every=PATROL_EVERY)
         self._background.repeat(self._index, every=INDEX_EVERY)
         self._background.repeat(self._ask_after_sandbox, every=leases.RENEW_EVERY)
 
     def look_at(self, run_id: UUID) -> None:
-        """Take the run if it needs a worker. With no slot free, it is left to a sweeper."""
+        """Take the run if it needs a worker. With no slot free, it is left to a sweep."""
         if len(self._taken) < self._slots:
             self._taken.append(run_id)
             self._background.start(self._carry(run_id))
+        else:
+            self._turned_away = True
 
     async def close(self) -> None:
         """Give up every run, so that another worker can go on with it at once."""
@@ -68,6 +75,9 @@ class Worker:
             self._taken.remove(run_id)
             if lease:
                 del self._loops[lease]
+        if self._turned_away:
+            self._turned_away = False
+            await self._sweep()
 
     def _take_hint(self, message: bytes) -> None:
         run_id, hint = workers.read_hint(message)
@@ -86,7 +96,7 @@ class Worker:
                 loops[lease].interrupt()
 
     async def _sweep(self) -> None:
-        for run_id in await heartbeat(leases.unclaimed, self._slots):
+        for run_id in await heartbeat(leases.unclaimed, self._slots + 1):
             if run_id not in self._taken:
                 self.look_at(run_id)
 

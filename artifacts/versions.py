@@ -16,6 +16,7 @@ from artifacts.models import Version, VersionFile
 from conversations.changes import changing
 from conversations.details import Presented
 from conversations.models import Entry
+from conversations.subagents.standing import relay
 from core.database import database
 from core.text import storable
 from sandboxes.client import Sandbox
@@ -85,17 +86,15 @@ def _last(version: Version) -> Version | None:
 
 
 def _keep(call: Entry, version: Version, files: list[VersionFile]) -> None:
-    own = version.conversation_id == call.conversation_id
-    if not own:  # One lock at a time. Repeating this adds nothing, since nothing has changed.
-        with changing(version.conversation_id, even_frozen=True) as change:
-            version = _newest(version, files, entry=change.conversation.length)
     with changing(call.conversation_id, even_frozen=True) as change:
         call.refresh_from_db()  # Another worker may have taken over the call and finished it.
         if "artifact" in call.details:
             return
-        if own:
-            version = _newest(version, files, entry=call.number)
-        change.update(call, details=call.details | {"artifact": version.presented})
+        shown = relay(change, call, {})
+        presented = {"artifact": _newest(version, files, entry=shown.number).presented}
+        change.update(call, details=call.details | presented)
+        if shown is not call:
+            change.main.update(shown, details=shown.details | presented)
 
 
 def _newest(version: Version, files: list[VersionFile], *, entry: int) -> Version:

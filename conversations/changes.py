@@ -7,6 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import models, transaction
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from conversations import events, state
@@ -14,6 +15,7 @@ from conversations.models import Conversation, Entry, Message, Run
 from conversations.search.texts import concerns_search
 from conversations.shapes import Row, State
 from conversations.statuses import ACTIVE, NEXT_RUN_STATUSES, EntryKind, EntryStatus, RunStatus
+from conversations.subagents import standing
 from conversations.visibility import EVERYONE, audience, topic_for
 from core.api import NOT_FOUND
 from core.errors import RefusalError
@@ -25,9 +27,13 @@ class Change:
 
     result: State  # What the event said, once the change has ended.
 
-    def __init__(self, conversation: Conversation, run: Run | None) -> None:
+    def __init__(
+        self, conversation: Conversation, run: Run | None, parent: "Change | None" = None
+    ) -> None:
         self.conversation = conversation
         self.run = run  # The active one.
+        self.ended: Run | None = None
+        self.parent = parent  # A subagent's change is always part of one of its parent.
         self.seq = conversation.seq + 1
         self.notices: list[events.Notice] = []  # Sent after its own, in the same message.
         self._row = self._sidebar_row()
@@ -35,6 +41,20 @@ class Change:
         self._entries: dict[int, Entry] = {}
         self._fields: set[str] = set()
         self._run_fields: set[str] = set()  # Saved together, since most changes set several.
+
+    @property
+    def main(self) -> "Change":
+        return self.parent or self
+
+    @property
+    def turn(self) -> Run:
+        """The main conversation's active run, which outlasts those of its subagents."""
+        assert self.main.run
+        return self.main.run
+
+    @property
+    def touched(self) -> list[Entry]:
+        return list(self._entries.values())
 
     @cached_property
     def queue(self) -> list[Message]:
@@ -87,7 +107,7 @@ class Change:
         self.update(run, status=status, **fields)
         if status not in ACTIVE:
             self._save_run()
-            self.run = None
+            self.run, self.ended = None, run
 
     def afterwards(self, action: Callable[..., None], *args: Any) -> None:
         """Do something once the change is committed. Its failure does not fail the change."""
@@ -99,11 +119,14 @@ class Change:
         conversation = self.conversation
         conversation.seq = self.seq
         self._save_run()
-        self._leave_for_search()
+        if not self.parent:
+            self._leave_for_search()
         if conversation._state.adding:
             conversation.save(force_insert=True)
         else:
             conversation.save(update_fields=self._fields)
+        if self.parent:
+            return standing.mirror(self)
         self.result = state.state(conversation, self.run, self.queue, self._entries.values())
         events.announce(*self._notices())
 
@@ -155,15 +178,33 @@ def changing(conversation_id: UUID, *, even_frozen: bool = False) -> Iterator[Ch
             raise Conversation.DoesNotExist
         # A second query: a join would show the run as it was before we waited for the lock.
         change = Change(conversation, state.active_run(conversation))
-        yield change
+        if str(conversation.pk) == str(conversation_id):
+            yield change
+        else:
+            with changing_child(change, conversation_id) as child:
+                yield child
+        if change.run and change.run.awaiting and change._fields:
+            from conversations.runs import review_wait  # That module is built on this one.
+
+            review_wait(change, change.run)
         change._finish()
 
 
 @contextmanager
-def creating(conversation: Conversation) -> Iterator[Change]:
+def changing_child(parent: Change, conversation_id: UUID) -> Iterator[Change]:
+    """Change a subagent's conversation, which its parent's lock covers."""
+    conversation = Conversation.objects.get(pk=conversation_id)
+    conversation.parent, conversation.workspace = parent.conversation, parent.conversation.workspace
+    change = Change(conversation, state.active_run(conversation), parent)
+    yield change
+    change._finish()
+
+
+@contextmanager
+def creating(conversation: Conversation, parent: Change | None = None) -> Iterator[Change]:
     """Like `changing`, for an unsaved conversation."""
     with transaction.atomic():
-        change = Change(conversation, None)  # Saved last: foreign keys are checked at commit.
+        change = Change(conversation, None, parent)  # Saved last: keys are checked at commit.
         change.queue = []
         change.edit()
         yield change
@@ -172,5 +213,7 @@ def creating(conversation: Conversation) -> Iterator[Change]:
 
 @prepared
 def _lock(conversation_id: UUID) -> models.QuerySet[Conversation]:
+    """Lock the conversation, or its parent if it is a subagent's."""
+    root = Conversation.objects.filter(pk=conversation_id).values(root=Coalesce("parent", "pk"))
     locked = Conversation.objects.select_for_update(of=["self"], no_key=True)
-    return locked.select_related("workspace").filter(pk=conversation_id)
+    return locked.select_related("workspace").filter(pk=models.Subquery(root))

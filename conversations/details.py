@@ -1,10 +1,10 @@
 """The shapes of the JSON that conversations, runs and entries store."""
 
-from typing import Any, Literal
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from conversations.statuses import TaskStatus
+from conversations.statuses import RunStatus, TaskStatus
 from providers.exchange import Media, Tokens
 from sandboxes.recorder.shapes import Summary
 
@@ -58,6 +58,28 @@ class TaskEvent(TypedDict):
     exit_code: int | None
 
 
+class SubagentCounts(TypedDict):
+    """`waiting` are at a card. `seq` is that of the last change to any of them."""
+
+    active: int
+    waiting: int
+    untold: int
+    total: int
+    seq: int
+
+
+class SubagentTag(TypedDict):
+    number: int
+    name: str
+
+
+class Awaiting(TypedDict):
+    """A run waits for its subagents: for their news, or for their end before its own `ending`."""
+
+    ending: RunStatus | None
+    error: Failure | None
+
+
 class Called(TypedDict):
     """What shaped a model call's request, for its trace: providers and models get edited."""
 
@@ -92,6 +114,10 @@ class Recording(TypedDict):
     start: str  # The snapshot at which its open stretch of changing calls began, if it has one.
     summary: Summary | None  # Of the stretches that are closed.
     problem: str  # Why its changes cannot be known.
+    # Once it shares its stretches with subagents
+    writers: NotRequired[list[str]]  # The runs that are in the open one.
+    joins: NotRequired[int]
+    stretch: NotRequired[str]
 
 
 ArtifactKind = Literal["document", "site", "image", "video", "code", "data"]
@@ -196,6 +222,13 @@ class Details(TypedDict, total=False):
     started_at: str
     artifact: Presented
     background: bool  # It started a task, which has this entry's number.
+    awaits: list[int]  # The subagents whose ends give it its result.
+    bare: bool  # That result is the subagent's reply and nothing else.
+    # A call about a subagent, a report or a relay
+    subagent: SubagentTag
+    news: str
+    from_parent: bool  # On a subagent's message.
+    call: int  # On the message that opens a subagent's run: the parent's call that sent it.
     # A task's final event
     task: TaskEvent
     # An outcome
@@ -216,6 +249,10 @@ def no_memory() -> Memory:
 
 def no_tasks() -> TaskCounts:
     return {"unfinished": 0, "stopping": 0, "untold": 0, "total": 0}
+
+
+def no_subagents() -> SubagentCounts:
+    return {"active": 0, "waiting": 0, "untold": 0, "total": 0, "seq": 0}
 
 
 def no_tokens() -> Tokens:

@@ -1,7 +1,8 @@
 """Lets one run at a time change a project's folder. The others stand in line, holding no worker.
 
-No transaction here locks two conversations. A run joins or leaves the line under its own
-conversation's lock, and the others are told after that has committed, one by one.
+No transaction here locks two conversations. A run joins or leaves the line under its main
+conversation's lock, and the others are told after that has committed, one by one. A turn's
+subagents and the turn itself count as one writer: while one has the folder, the rest are guests.
 """
 
 from contextlib import suppress
@@ -26,9 +27,9 @@ def holds(run: Run) -> bool:
 
 def take(change: Change, run: Run) -> bool:
     """Return whether the run has the folder. If not, it is parked until its turn comes."""
-    if (project_id := change.conversation.project_id) is None or holds(run):
+    if (project_id := change.conversation.root.project_id) is None or holds(run):
         return True
-    FolderClaim.objects.create(project_id=project_id, run=run)
+    FolderClaim.objects.create(project_id=project_id, run=run, turn=change.turn.pk)
     _catch_up(change, run, project_id)
     if not holds(run):
         change.move(run, RunStatus.QUEUED, parked=True, lease_until=None, crashes=0)
@@ -40,15 +41,21 @@ def give_up(change: Change, run: Run) -> None:
     """Leave the folder, or the line for it."""
     if run.folder:
         FolderClaim.objects.filter(run=run).delete()
+        if change.turn.delegated:
+            _pass_to_guest(change.turn)
         change.update(run, folder=None, parked=False)
-        change.afterwards(review, change.conversation.project_id)
+        change.afterwards(review, change.conversation.root.project_id)
 
 
 def review(project_id: UUID) -> None:
     """Hand a free folder to the first in line, and tell each run where it stands."""
     line = _line(project_id)
     for claim in line:
-        if _is_next(claim, line) or claim.run.folder != _use(claim, line):
+        if (
+            _is_next(claim, line)
+            or _is_welcome(claim, line)
+            or claim.run.folder != _use(claim, line)
+        ):
             with (
                 suppress(Conversation.DoesNotExist),
                 changing(claim.run.conversation_id, even_frozen=True) as change,
@@ -73,16 +80,29 @@ def _catch_up(change: Change, run: Run, project_id: UUID) -> None:
         # Two that arrive together each seem first. The constraint lets one through.
         with suppress(IntegrityError), transaction.atomic():
             claim.held = bool(FolderClaim.objects.filter(pk=claim.pk).update(held=True))
+    elif _is_welcome(claim, line):
+        claim.guest = bool(FolderClaim.objects.filter(pk=claim.pk).update(guest=True))
     if run.folder != (use := _use(claim, line)):
         change.update(run, folder=use)
-    if claim.held and run.parked:
+    if holds(run) and run.parked:
         change.update(run, parked=False)
         change.afterwards(workers.wake, run.pk)
 
 
+def _pass_to_guest(turn: Run) -> None:
+    claims = FolderClaim.objects.filter(turn=turn.pk)
+    if not claims.filter(held=True).exists() and (guest := claims.filter(guest=True).first()):
+        claims.filter(pk=guest.pk).update(held=True, guest=False)
+
+
 def _line(project_id: UUID) -> list[FolderClaim]:
-    claims = FolderClaim.objects.filter(project=project_id).select_related("run__starter")
-    return list(claims.order_by("-held", "pk"))
+    claims = FolderClaim.objects.filter(project=project_id).order_by("-held", "pk")
+    return list(claims.select_related("run__starter", "run__conversation"))
+
+
+def _is_welcome(claim: FolderClaim, line: list[FolderClaim]) -> bool:
+    held_by_its_turn = any(each.held and each.turn == claim.turn for each in line)
+    return held_by_its_turn and not (claim.held or claim.guest)
 
 
 def _is_next(claim: FolderClaim, line: list[FolderClaim]) -> bool:
@@ -90,9 +110,12 @@ def _is_next(claim: FolderClaim, line: list[FolderClaim]) -> bool:
 
 
 def _use(claim: FolderClaim, line: list[FolderClaim]) -> FolderUse:
-    place = line.index(claim) if claim in line else 0
-    use = FolderUse(held=claim.held, writer=None, ahead=place, behind=len(line[place + 1 :]))
+    turns = list(dict.fromkeys(each.turn for each in line))
+    place = turns.index(claim.turn) if claim.turn in turns else 0
+    held = claim.held or claim.guest
+    use = FolderUse(held=held, writer=None, ahead=place, behind=len(turns[place + 1 :]))
     if place:
         first = line[0].run
-        use["writer"] = {"conversation": str(first.conversation_id), "person": first.starter.name}
+        conversation = str(first.conversation.root_id)
+        use["writer"] = {"conversation": conversation, "person": first.starter.name}
     return use

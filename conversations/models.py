@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from conversations.commands import command_in
-from conversations.details import no_memory, no_tasks, no_tokens
+from conversations.details import no_memory, no_subagents, no_tasks, no_tokens
 from conversations.marks import models as marks  # noqa: F401  (Django finds models from here.)
 from conversations.previews import models as previews  # noqa: F401
 from conversations.search import models as search  # noqa: F401
@@ -24,6 +24,7 @@ from conversations.statuses import (
     RunStatus,
     TaskStatus,
 )
+from conversations.subagents import models as subagents  # noqa: F401
 from providers.exchange import text_of
 from providers.models import Effort
 from sandboxes.client import Sandbox
@@ -57,6 +58,7 @@ class Conversation(models.Model):
     unplaced = models.JSONField(default=list, help_text="Files not yet copied to its sandbox.")
     memory = models.JSONField(default=no_memory)
     tasks = models.JSONField(default=no_tasks)
+    delegated = models.JSONField(default=no_subagents, help_text="Counts of its subagents.")
     generation = models.PositiveIntegerField(default=0, help_text="Raised by each Stop all.")
     usage = models.JSONField(default=no_tokens)
     index_from = models.PositiveIntegerField(
@@ -126,6 +128,16 @@ class Run(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="runs")
     starter = models.ForeignKey(User, models.PROTECT, verbose_name="person")
+    parent = models.ForeignKey(
+        "self",
+        models.CASCADE,
+        null=True,
+        blank=True,
+        related_name="children",
+        help_text="The turn that a subagent's run is part of.",
+    )
+    delegated = models.BooleanField(default=False, help_text="It has given subagents work.")
+    awaiting = models.JSONField(null=True, blank=True, help_text="Set while it waits for them.")
     status = models.CharField(choices=RunStatus, default=RunStatus.QUEUED)
     model = models.CharField()
     effort = models.CharField(choices=Effort)
@@ -174,7 +186,9 @@ class FolderClaim(models.Model):
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     run = models.OneToOneField(Run, models.CASCADE, related_name="+")
+    turn = models.UUIDField(help_text="The run, or the one whose subagent it is.")
     held = models.BooleanField(default=False)
+    guest = models.BooleanField(default=False, help_text="The holder is of the same turn.")
 
     class Meta:
         constraints = [
@@ -258,7 +272,8 @@ class Message(models.Model):
 
     @property
     def command(self) -> Command | None:
-        return command_in(self.text)
+        command = command_in(self.text)
+        return command if command and not self.conversation.parent_id else None
 
     def can_steer(self, run: Run | None) -> bool:
         if run is None or run.command or self.command or run.status == RunStatus.STOPPING:

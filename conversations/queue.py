@@ -9,6 +9,7 @@ from conversations.statuses import EntryKind, EntryStatus
 from core.errors import RefusalError
 
 MAX_QUEUED = 20
+MAIN_AGENT = "Main agent"  # Who sends a subagent its messages.
 
 
 def enqueue(change: Change, message: Message) -> None:
@@ -45,10 +46,13 @@ def deliver(change: Change, message: Message, status: EntryStatus = EntryStatus.
         remove(change, message)
     author = message.author
     sent_at = message.created_at.astimezone(ZoneInfo(author.time_zone))
-    details = Details(note=f"{author.name}, {sent_at:%a %Y-%m-%d %H:%M %Z}")
+    sender = MAIN_AGENT if change.parent else author.name
+    details = Details(note=f"{sender}, {sent_at:%a %Y-%m-%d %H:%M %Z}")
     if message.page:
         details["page"] = message.page
         details["note"] += f", with {message.page} open in Preview"
+    if change.parent:
+        details |= {"author": sender, "from_parent": True}
     if message.steering:
         details["steered"] = True
     if message.files:
@@ -62,7 +66,7 @@ def deliver(change: Change, message: Message, status: EntryStatus = EntryStatus.
     entry = change.add(
         EntryKind.COMMAND if message.command else EntryKind.MESSAGE,
         status=status,
-        author=author,
+        author=None if change.parent else author,
         message_id=message.pk,
         blocks=[{"type": "text", "text": message.text}],
         details=details,

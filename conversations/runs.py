@@ -9,9 +9,9 @@ from django.utils import timezone
 from conversations import folder, memory, queue, workers
 from conversations.background import reports
 from conversations.cards import close_card
-from conversations.changes import Change, changing
+from conversations.changes import Change, changing, changing_child
 from conversations.commands import argument_of
-from conversations.details import Details, Failure
+from conversations.details import Awaiting, Details, Failure
 from conversations.marks.actions import mark_unseen
 from conversations.models import Entry, Message, Run
 from conversations.state import open_cards
@@ -25,6 +25,9 @@ from conversations.statuses import (
     Hold,
     RunStatus,
 )
+from conversations.subagents import reports as subagent_reports
+from conversations.subagents import waiting
+from conversations.subagents.models import Subagent
 from core.errors import RefusalError
 from core.prepared import prepared
 from providers.exchange import Tokens
@@ -87,7 +90,7 @@ def stop_run(run: Run) -> None:
 def stop_active_run(change: Change, run: Run) -> None:
     if run.parked:
         folder.give_up(change, run)
-    if run.status == RunStatus.WAITING:
+    if run.status == RunStatus.WAITING and not run.awaiting:
         for card in open_cards(run):
             close_card(change, card, CardStatus.CLEARED, None)
         queue.deliver_steers(change, EntryStatus.CANCELLED)
@@ -95,18 +98,54 @@ def stop_active_run(change: Change, run: Run) -> None:
         queue.release_steers(change)
         change.edit(paused=Hold.STOPPED)
         change.move(run, RunStatus.STOPPING)
-    if Run.objects.filter(pk=run.pk, lease_until__gt=Now()).exists():
+    _stop_subagents(change)
+    if run.awaiting:
+        end_run(change, run, RunStatus.STOPPED)
+    elif Run.objects.filter(pk=run.pk, lease_until__gt=Now()).exists():
         change.afterwards(workers.tell_holder, run.pk, workers.Hint.STOP)
-    elif _is_recording(run) or run.entries.filter(status=EntryStatus.RUNNING).exists():
+    elif _is_recording(change, run) or run.entries.filter(status=EntryStatus.RUNNING).exists():
         change.afterwards(workers.wake, run.pk)  # Only a worker can end its command or diff.
     else:
         end_run(change, run, RunStatus.STOPPED)
 
 
+def stop_subagent(change: Change, conversation_id: UUID, how: str) -> None:
+    """`how` completes “It was stopped”. One that is not at work is left as it is."""
+    with changing_child(change, conversation_id) as child:
+        if child.run and child.run.status != RunStatus.STOPPING:
+            Subagent.objects.filter(pk=conversation_id).update(report=how)
+            stop_active_run(child, child.run)
+
+
+def complete_run(change: Change, run: Run) -> None:
+    """The agent has said its last word, unless it has yet to hear from or of a subagent."""
+    if waiting.has_loose_ends(change):
+        waiting.park(change, run)
+    elif not (change.parent and change.queue):  # A steer cannot wait for a subagent's next turn.
+        end_run(change, run, RunStatus.COMPLETED)
+
+
+def review_wait(change: Change, run: Run) -> None:
+    """Let a run that waits for its subagents go on, or end, if it now can."""
+    if not (run.awaiting and run.awaiting["ending"]):
+        waiting.review(change, run)
+    elif not change.conversation.delegated["active"]:
+        end_run(change, run, RunStatus(run.awaiting["ending"]), run.awaiting["error"])
+
+
 def end_run(change: Change, run: Run, status: RunStatus, error: Failure | None = None) -> None:
     """End the active run, and start the next message in Up next unless that is paused."""
+    _stop_subagents(change)
+    if change.conversation.delegated["active"]:  # Their commands and files are part of the turn.
+        return waiting.park(change, run, Awaiting(ending=status, error=error))
+    if run.awaiting:
+        change.update(run, awaiting=None, parked=False)
     for entry in _unsettled(run.pk):
         change.settle(entry, _status_when_cut_short(entry, status))
+    subagent_reports.deliver(change, ending=True)
+    if change.parent:
+        for message in list(change.queue):
+            queue.deliver(change, message, EntryStatus.CANCELLED)
     details = Details(model=run.model, interruptions=run.interruptions)
     for usage in _last_usage(run.pk):
         details["usage"] = usage
@@ -120,7 +159,7 @@ def end_run(change: Change, run: Run, status: RunStatus, error: Failure | None =
     now = timezone.now()
     change.move(run, status, error=error, retry=None, lease_until=None, ended_at=now)
     change.edit(active_at=now)
-    if not run.command:
+    if not (run.command or change.parent):
         mark_unseen(change, run)
     queue.release_steers(change)
     start_next(change)
@@ -137,8 +176,17 @@ def _last_usage(run: UUID) -> QuerySet[Entry, Tokens]:
     return measured.values_list("details__usage", flat=True)[:1]
 
 
-def _is_recording(run: Run) -> bool:
-    return bool(run.recording and run.recording["start"])
+def _stop_subagents(change: Change) -> None:
+    if change.conversation.delegated["active"]:
+        for pk in change.conversation.subagents.filter(ended_at=None).values_list("pk", flat=True):
+            stop_subagent(change, pk, "with the turn")
+
+
+def _is_recording(change: Change, run: Run) -> bool:
+    recording = change.turn.recording or {}
+    if "writers" in recording:
+        return str(run.pk) in recording["writers"]
+    return bool(recording.get("start"))
 
 
 def _file_changes(run: Run) -> Details:
@@ -159,7 +207,7 @@ def _start_run(change: Change, run: Run) -> None:
 
 
 def _status_when_cut_short(entry: Entry, ending: RunStatus) -> EntryStatus:
-    if entry.status == EntryStatus.RUNNING:
+    if entry.status == EntryStatus.RUNNING and "awaits" not in entry.details:
         return EntryStatus.UNKNOWN
     if entry.kind in MODEL_CALLS and ending == RunStatus.FAILED:
         return EntryStatus.FAILED

@@ -16,6 +16,8 @@ from conversations.details import (
     Recalled,
     Retry,
     Source,
+    SubagentCounts,
+    SubagentTag,
     TaskCounts,
     TaskEvent,
 )
@@ -82,15 +84,20 @@ class EntryState(TypedDict):
     artifact: Presented | None
     background: bool
     task: TaskEvent | None
+    subagent: SubagentTag | None
+    news: str
     started_at: str | None
     created_at: datetime
 
 
 class CardState(TypedDict):
+    """If a `subagent` asks, `entry` is the call that started that subagent."""
+
     id: UUID
     kind: CardKind
     status: CardStatus
     entry: int
+    subagent: SubagentTag | None
     action: str
     target: str
     risk: str
@@ -174,6 +181,7 @@ class State(Row):
     held: Held | None
     memory: Memory
     tasks: TaskCounts
+    subagents: SubagentCounts
     generation: int
     editable: int | None
     entries: list[EntryState]

@@ -26,6 +26,7 @@ from conversations.statuses import (
     Hold,
     RunStatus,
 )
+from conversations.subagents.standing import tag
 from core.prepared import prepared
 from providers.models import Effort
 from workspaces.models import Permissions, User
@@ -70,6 +71,15 @@ def open_cards(run: Run) -> list[Card]:
     return list(cards.select_related("entry").order_by("entry__number"))
 
 
+def cards_shown(run: Run) -> list[CardState]:
+    """Return the open cards of a run and of its subagents."""
+    cards = open_cards(run)
+    if run.delegated and not run.ended_at:
+        theirs = Card.objects.filter(run__parent=run, status=CardStatus.OPEN)
+        cards += theirs.select_related("entry", "run__conversation__as_subagent").order_by("entry")
+    return [card_state(card) for card in cards]
+
+
 def state(
     conversation: Conversation, run: Run | None, queue: list[Message], entries: Iterable[Entry]
 ) -> State:
@@ -85,6 +95,7 @@ def state(
         "held": _held(conversation, run) if queue else None,
         "memory": conversation.memory,
         "tasks": conversation.tasks,
+        "subagents": conversation.delegated,
         "generation": conversation.generation,
         "editable": None if run or conversation.frozen else conversation.editable,
         "entries": [entry_state(entry) for entry in sorted(entries, key=lambda e: e.number)],
@@ -138,17 +149,21 @@ def entry_state(entry: Entry) -> EntryState:
         "artifact": details.get("artifact"),
         "background": details.get("background", False),
         "task": details.get("task"),
+        "subagent": details.get("subagent"),
+        "news": details.get("news", ""),
         "started_at": details.get("started_at"),
         "created_at": entry.created_at,
     }
 
 
 def card_state(card: Card) -> CardState:
+    subagent = card.run.conversation.as_subagent if card.run.parent_id else None
     return {
         "id": card.pk,
         "kind": CardKind(card.kind),
         "status": CardStatus(card.status),
-        "entry": card.entry.number,
+        "entry": subagent.number if subagent else card.entry.number,
+        "subagent": tag(subagent) if subagent else None,
         "action": card.content.get("action", ""),
         "target": card.content.get("target", ""),
         "risk": card.content.get("risk", ""),
@@ -186,12 +201,12 @@ def _run(run: Run) -> ActiveRun:
         "command": Command(run.command) if run.command else None,
         "retry": run.retry,
         "folder": run.folder,
-        "cards": [card_state(card) for card in open_cards(run)],
+        "cards": cards_shown(run),
     }
 
 
 def queued(message: Message, run: Run | None, *, whole: bool = False) -> QueuedMessage:
-    at_card = run is not None and run.status == RunStatus.WAITING
+    at_card = run is not None and run.status == RunStatus.WAITING and not run.awaiting
     return {
         "id": message.pk,
         "text": message.text if whole else message.text[:PREVIEW],
@@ -235,4 +250,6 @@ def author_of(entry: Entry) -> Author | None:
     if entry.author:
         return _author(entry.author)
     name = entry.details.get("author")
-    return {"id": None, "name": f"{name} (imported)"} if name else None
+    if name and not entry.details.get("from_parent"):
+        name += " (imported)"
+    return {"id": None, "name": name} if name else None

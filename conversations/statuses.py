@@ -22,7 +22,11 @@ NEXT_RUN_STATUSES: dict[str, set[RunStatus]] = {
         RunStatus.COMPLETED,
         RunStatus.FAILED,
     },
-    RunStatus.WAITING: {RunStatus.QUEUED, RunStatus.STOPPING},
+    RunStatus.WAITING: {
+        RunStatus.QUEUED,
+        RunStatus.RUNNING,  # The cards were its subagents'.
+        RunStatus.STOPPING,
+    },
     RunStatus.STOPPING: {RunStatus.STOPPED},
 }
 ACTIVE = list(NEXT_RUN_STATUSES)
@@ -39,9 +43,12 @@ class EntryKind(models.TextChoices):
     CLEAR = "clear"  # The agent has forgotten all before it.
     UNDO = "undo"  # A person took back a turn's changes to files.
     TASK = "task"  # The final event of a background task.
+    REPORT = "report"  # A subagent ended or went quiet, and no call was waiting for it.
+    RELAY = "relay"  # A subagent's call made a task or an artifact. The model is not shown it.
 
 
 BOUNDARIES = [EntryKind.SUMMARY, EntryKind.CLEAR]
+NEWS = [EntryKind.TASK, EntryKind.REPORT]  # The model is told their text as it is.
 MODEL_CALLS = [EntryKind.REPLY, EntryKind.SUMMARY]
 
 

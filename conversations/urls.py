@@ -10,6 +10,7 @@ from conversations.api.desktop import ControlView, DesktopView
 from conversations.api.runs import CardViewSet, RunViewSet
 from conversations.api.sandbox import ProjectRestartView, SandboxView
 from conversations.api.sidebar import SidebarView
+from conversations.api.subagents import SubagentViewSet
 from conversations.api.turns import DiffView, UndoView
 from conversations.api.up_next import UpNextViewSet
 from conversations.previews.views import PortsView, PreviewView
@@ -18,6 +19,7 @@ router = SimpleRouter(use_regex_path=False)
 router.register("conversations", ConversationViewSet)
 router.register("conversations/<uuid:pk>/queue", UpNextViewSet, basename="queue")
 router.register("conversations/<uuid:pk>/tasks", TaskViewSet)
+router.register("conversations/<uuid:pk>/subagents", SubagentViewSet)
 router.register("bookmarks", marks.BookmarkViewSet)
 router.register("runs", RunViewSet)
 router.register("cards", CardViewSet)

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+GAP = "\n[…]\n"
+
 
 def storable(text: str) -> str:
     """Replace each NUL and lone surrogate with a visible sign of the same UTF-16 length."""
@@ -24,3 +26,11 @@ def storable_json(value: Any) -> Any:
 def utf16_length(text: str) -> int:
     """Return the length as a browser counts it."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def shortened(text: str, limit: int) -> str:
+    """Return the text, or its start and end if it is longer than the limit."""
+    if len(text) <= limit:
+        return text
+    half = (limit - len(GAP)) // 2
+    return text[:half] + GAP + text[-half:] if half > 0 else text[:limit]

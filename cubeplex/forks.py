@@ -16,6 +16,7 @@ from conversations.models import Conversation
 from conversations.placing import check_place
 from conversations.shapes import State
 from conversations.statuses import EntryKind, EntryStatus
+from conversations.subagents.copies import copy_subagents
 from conversations.up_next import own_row
 from core.errors import RefusalError
 from workspaces.models import User
@@ -50,6 +51,9 @@ def open_aside(*, conversation: Conversation, message_id: UUID, user: User) -> S
 
 def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) -> State:
     source, length = original.conversation, _length(original.conversation, entry)
+    if source.delegated["active"]:
+        sentence = "A subagent is working and may be changing files. Wait for it, or stop it."
+        raise RefusalError("commands_running", sentence, status=409)
     if original.run and original.run.entries.filter(status=EntryStatus.RUNNING).exists():
         sentence = "A command is running and may be changing files. Wait for it, or stop it."
         raise RefusalError("commands_running", sentence, status=409)
@@ -69,8 +73,8 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
     )
     with creating(fork) as change:
         check_place(fork)
-        with connection.cursor() as cursor:
-            cursor.execute(COPY_ENTRIES, [fork.pk, source.pk, length])
+        _copy_entries(fork.pk, source.pk, length)
+        copy_subagents(change, source, _copy_entries)
         copy_tasks(change, source)
         copy_to_fork(source=source.pk, fork=fork.pk, length=length)
         _share_attachments(change, source)
@@ -81,6 +85,11 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
         if source.project is None:  # A project's conversations share its files.
             async_to_sync(fork.sandbox.copy_from)(source.sandbox)
     return state.snapshot(fork)
+
+
+def _copy_entries(to: UUID, source: UUID, length: int) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(COPY_ENTRIES, [to, source, length])
 
 
 def _share_attachments(change: Change, source: Conversation) -> None:

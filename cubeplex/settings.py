@@ -148,6 +148,7 @@ WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/app/assets/"
 SILENCED_SYSTEM_CHECKS = ["staticfiles.W004"]  # Commands may run before the web app is built.
 
 MAX_ATTACHMENT_BYTES = env.int("CUBEPLEX_ATTACHMENT_MB", default=10) << 20
+RUN_SLOTS = env.int("CUBEPLEX_RUN_SLOTS", default=1000)  # Runs that one worker carries at once.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [

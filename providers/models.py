@@ -2,6 +2,7 @@
 
 from uuid import uuid4
 
+from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 
@@ -16,6 +17,14 @@ class Effort(models.TextChoices):
     MEDIUM = "medium"
     HIGH = "high"
     MAX = "max"
+
+
+class Level(models.TextChoices):
+    """How hard a subagent's job is."""
+
+    EASY = "easy"
+    NORMAL = "normal"
+    HARD = "hard"
 
 
 class Provider(models.Model):
@@ -71,6 +80,12 @@ class Model(models.Model):
     reads_images = models.BooleanField(default=False)
     reads_pdfs = models.BooleanField(
         "reads PDFs", default=False, help_text="Or it gets their text."
+    )
+    levels = ArrayField(
+        models.CharField(choices=Level),
+        default=list,
+        blank=True,
+        help_text="Subagents that are asked for by these levels may run on it.",
     )
     input_price = _price()
     cached_price = _price()

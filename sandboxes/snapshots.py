@@ -2,13 +2,16 @@
 
 from typing import cast
 
-from sandboxes.client import Sandbox
+from sandboxes.client import Sandbox, SandboxUnavailableError
 from sandboxes.recorder.shapes import FileDiff, Obstacles, Summary
+from sandboxes.supervisor.protocol import RefusedError
+
+FAULTS = (RefusedError, SandboxUnavailableError)
 
 
-async def take(sandbox: Sandbox) -> str:
-    """Take a snapshot of /workspace, and return its id."""
-    return cast(str, await sandbox.ask_recorder("snapshot"))
+async def take(sandbox: Sandbox, stretch: str = "") -> str:
+    """Take a snapshot of /workspace, and return its id. Those who share a stretch name it."""
+    return cast(str, await sandbox.ask_recorder("snapshot", stretch=stretch))
 
 
 async def record(sandbox: Sandbox, start: str, earlier: Summary | None) -> Summary:

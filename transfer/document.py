@@ -28,6 +28,8 @@ BLOCKS: dict[EntryKind, list[list[BlockType]]] = {
     EntryKind.MESSAGE: [["text"]],
     EntryKind.COMMAND: [["text"]],
     EntryKind.TASK: [["text"]],
+    EntryKind.REPORT: [["text"]],
+    EntryKind.RELAY: [["call"]],
     EntryKind.TOOL: [["call"], ["call", "result"]],
     EntryKind.OUTCOME: [[]],
     EntryKind.CLEAR: [[]],

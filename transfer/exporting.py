@@ -6,6 +6,7 @@ from typing import Any
 from conversations.models import Conversation, Entry
 from conversations.private import holds_private_result, without_result
 from conversations.state import entry_state
+from conversations.subagents.models import Subagent
 from core.database import database
 from core.errors import RefusalError
 from core.formats import to_json
@@ -29,13 +30,27 @@ async def as_json(conversation: Conversation) -> AsyncIterator[bytes]:
     yield to_json(head)[:-1] + b',"entries":['
     async for page in _pages(conversation, _json_line):
         yield page
-    yield b"\n]}\n"
+    yield b"\n]"
+    for place, subagent in enumerate(subagents := await database(_subagents, conversation)):
+        child = subagent.conversation
+        head = {"name": subagent.name, "status": subagent.status, "usage": child.usage}
+        yield (b",\n" if place else b',"subagents":[\n') + to_json(head)[:-1] + b',"entries":['
+        async for page in _pages(child, _json_line):
+            yield page
+        yield b"\n]}"
+    yield b"]}\n" if subagents else b"}\n"
 
 
 async def as_markdown(conversation: Conversation) -> AsyncIterator[bytes]:
-    yield markdown.heading(str(conversation)).encode()
-    async for page in _pages(conversation, lambda entry: markdown.section(entry).encode()):
-        yield page
+    children = [each.conversation for each in await database(_subagents, conversation)]
+    for part in (conversation, *children):
+        yield markdown.heading(f"Subagent: {part}" if part.parent_id else str(part)).encode()
+        async for page in _pages(part, lambda entry: markdown.section(entry).encode()):
+            yield page
+
+
+def _subagents(conversation: Conversation) -> list[Subagent]:
+    return list(conversation.subagents.select_related("conversation").order_by("number"))
 
 
 def _json_line(entry: Exported) -> bytes:

@@ -53,6 +53,11 @@ def _parts(entry: dict[str, Any]) -> list[str]:
             return [f"*{author} undid a turn's changes.*"]
         case EntryKind.TASK:
             return [f"**Background task ({entry['task']['status']})**", _fenced(text)]
+        case EntryKind.REPORT:
+            return ["**Subagent's report**", _fenced(text)]
+        case EntryKind.RELAY:
+            label = f"**A subagent's tool: {_plain(blocks[0].get('name', ''))}**"
+            return [label, _fenced(blocks[0]["text"])]
         case EntryKind.OUTCOME if ending:
             cause = _plain(entry.get("error", {}).get("message", ""))
             return [f"*Turn {status}.* {cause}".strip()]

@@ -13,6 +13,7 @@ from agents.tools import (
     present,
     read,
     reread,
+    subagents,
     task,
     write,
 )
@@ -35,6 +36,7 @@ CORE: list[Tool[Any]] = [
 ]
 # These reach the model only through an offer: see `agents.prompt.OFFERS`.
 _OFFERED: list[Tool[Any]] = [
+    *subagents.TOOLS,
     web.SEARCH,
     web.READ,
     image_tool.TOOL,

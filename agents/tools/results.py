@@ -5,7 +5,7 @@ from functools import wraps
 from typing import Any, Concatenate, ParamSpec
 
 from agents.tools.tool import Call
-from core.text import storable
+from core.text import shortened, storable
 from providers.exchange import Result
 from sandboxes.supervisor.protocol import RefusedError
 
@@ -14,7 +14,6 @@ P = ParamSpec("P")
 NOT_BEGUN = Result("Stopped before it began. Nothing was changed.", failed=True)
 NOTES_CHARACTERS = 400
 MAX_ROOM = 200_000
-GAP = "\n[…]\n"
 
 
 def room(call: Call) -> int:
@@ -33,17 +32,10 @@ def fitted(
             result = await function(call, *args, **kwargs)
         except RefusedError as refusal:
             result = Result(str(refusal), failed=True)
-        return Result(_shortened(storable(result.text), call.max_characters), result.failed)
+        return Result(shortened(storable(result.text), call.max_characters), result.failed)
 
     return fitting
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def _shortened(text: str, limit: int) -> str:
-    if len(text) <= limit:
-        return text
-    half = (limit - len(GAP)) // 2
-    return text[:half] + GAP + text[-half:] if half > 0 else text[:limit]

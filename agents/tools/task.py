@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from django.db.models import QuerySet
+
 from agents import watching
 from agents.tools.arguments import ToolArguments
 from agents.tools.results import fitted, room
@@ -22,6 +24,10 @@ STARTED = (
     "Started background task {number}, with {seconds:,} seconds to run. You will be told when it "
     "ends, even after your turn, so do not poll or sleep."
 )
+STARTED_BY_SUBAGENT = (
+    "Started background task {number}, with {seconds:,} seconds to run. Check on it with `task`. "
+    "Only the main agent is told when it ends."
+)
 
 
 class Arguments(ToolArguments):
@@ -38,13 +44,13 @@ async def start(call: Call, command: str, *, until: str, seconds: int) -> Result
     # If this fails, a watcher starts the task or reports why it cannot.
     with suppress(RefusedError, SandboxRestartedError, SandboxUnavailableError):
         await watching.launch(task, call.sandbox, detach=True)
-    return _started(task)
+    return _started(call, task)
 
 
 async def started_by(call: Call) -> Result | None:
     """Return the result of a call that has already made its task."""
-    task = await _find(call, call.entry.number)
-    return _started(task) if task else None
+    task = await database(lambda: _tasks(call).filter(job=call.id).first())
+    return _started(call, task) if task else None
 
 
 @fitted
@@ -67,12 +73,16 @@ async def run(call: Call, arguments: Arguments) -> Result:
 
 
 async def _find(call: Call, number: int) -> Task | None:
-    tasks = Task.objects.filter(conversation=call.entry.conversation_id, number=number)
-    return await database(tasks.first)
+    return await database(lambda: _tasks(call).filter(number=number).first())
 
 
-def _started(task: Task) -> Result:
-    return Result(STARTED.format(number=task.number, seconds=task.seconds))
+def _tasks(call: Call) -> QuerySet[Task]:
+    return Task.objects.filter(conversation=call.entry.conversation.root_id)
+
+
+def _started(call: Call, task: Task) -> Result:
+    text = STARTED if task.conversation_id == call.entry.conversation_id else STARTED_BY_SUBAGENT
+    return Result(text.format(number=task.number, seconds=task.seconds))
 
 
 TOOL = Tool("task", DESCRIPTION, Arguments, run)

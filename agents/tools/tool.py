@@ -7,8 +7,9 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from conversations.changes import Change
 from conversations.details import Question
-from conversations.models import Entry
+from conversations.models import Entry, Run
 from providers.exchange import Result, ToolSpec
 from sandboxes.client import Sandbox
 
@@ -47,6 +48,8 @@ class Tool(Generic[Arguments]):
     # Ends a call that is under way, and returns what it had done.
     stop: Callable[[Call], Awaitable[Result]] | None = None
     questions: Callable[[Arguments], list[Question]] | None = None
+    # Carries a call out within one transaction, where it settles it or has it await subagents.
+    act: Callable[[Change, Run, Entry, Arguments], None] | None = None
     sandboxed: bool = True
     repeatable: bool = True  # Running it again after a crash attaches to it, or does no harm.
     always_asks: bool = False  # Its proposal waits for a person in Auto mode too.

@@ -1,6 +1,7 @@
 """Reads a run's entries, cards and usage as spans."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -16,6 +17,7 @@ from workspaces import audit
 from workspaces.models import AuditAction
 
 SUMMARY_CHARACTERS = 120
+SENDERS: dict[str, str] = {EntryKind.TASK: "Background task", EntryKind.REPORT: "Subagent's report"}
 HEADINGS = {"thinking": "Thinking", "text": "Text"}
 
 
@@ -26,7 +28,7 @@ def find_run(pasted: str) -> Run | None:
 
 def record_reading(run: Run, reader: Any, view: str, **details: str) -> None:
     """Put it in the audit log, unless the conversation is the reader's own."""
-    conversation = run.conversation
+    conversation = run.conversation.root
     if reader is None or reader.pk != conversation.creator_id:
         audit.record(
             AuditAction.READ,
@@ -54,8 +56,35 @@ def read_trace(run: Run) -> Trace:
         *(_tool(entry, end) for entry in entries if entry.kind == EntryKind.TOOL),
     ]
     spans.sort(key=lambda span: span.start)
+    if run.delegated:
+        spans = _with_subagents(run, spans)
     # The title goes last: it is a side call, and would come between a reply and its tool calls.
     return Trace(run, [*spans, *map(_title, titles)], end)
+
+
+def _with_subagents(run: Run, spans: list[Span]) -> list[Span]:
+    """Put each subagent's run, and its spans, under the call that began it."""
+    nested: dict[int, list[Span]] = {}
+    for child in run.children.select_related("conversation"):
+        trace, call = read_trace(child), child.entries.earliest("number").details["call"]
+        head = Span(
+            kind=Kind.SUBAGENT,
+            number=call,
+            name=f"Subagent {_line(str(child.conversation))}",
+            summary=f"{child.model}, run {child.pk}",
+            status="done" if child.status == RunStatus.COMPLETED else child.status,
+            start=child.created_at,
+            end=trace.end,
+            usage=child.usage,
+            error=child.error,
+            facts={"Run": str(child.pk), "Model": child.model, "Effort": child.effort},
+        )
+        nested[call] = [head, *(replace(span, within=child.pk) for span in trace.spans)]
+    return [
+        each
+        for span in spans
+        for each in (span, *(nested.get(span.number, ()) if span.kind == Kind.TOOL else ()))
+    ]
 
 
 def _queue(run: Run, entries: list[Entry], taken_at: datetime | None, end: datetime) -> Span:
@@ -67,9 +96,9 @@ def _queue(run: Run, entries: list[Entry], taken_at: datetime | None, end: datet
         start=run.created_at,
         end=taken_at or end,
         texts=[
-            ("Message" if entry.message_id else "Background task", entry.text)
+            (SENDERS.get(entry.kind, "Message"), entry.text)
             for entry in entries
-            if entry.message_id or entry.kind == EntryKind.TASK
+            if entry.message_id or entry.kind in SENDERS
         ],
     )
 
@@ -190,7 +219,8 @@ def _arguments(text: str) -> tuple[str, str]:
     except (orjson.JSONDecodeError, orjson.JSONEncodeError):
         return text, text
     named = parsed if isinstance(parsed, dict) else {}
-    return str(named.get("command") or named.get("pattern") or named.get("path") or text), laid_out
+    telling = (named.get(name) for name in ("command", "pattern", "path", "name"))
+    return str(next(filter(None, telling), text)), laid_out
 
 
 def _line(text: str) -> str:

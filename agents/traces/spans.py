@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from uuid import UUID
 
 from agents.traces import figures
 from conversations.details import Failure
@@ -17,6 +18,7 @@ class Kind(StrEnum):
     APPROVAL = "approval"
     TOOL = "tool"
     TITLE = "title"
+    SUBAGENT = "subagent"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,10 +35,16 @@ class Span:
     error: Failure | None = None
     facts: dict[str, str] = field(default_factory=dict)
     texts: list[tuple[str, str]] = field(default_factory=list)  # Each with its heading.
+    within: UUID | None = None  # The subagent's run that it is part of.
 
     @property
     def key(self) -> str:
         return f"{self.kind}-{self.number}"
+
+    @property
+    def anchor(self) -> str:
+        """Unlike its key, this is unique among the spans of subagents too."""
+        return f"{self.within}-{self.key}" if self.within else self.key
 
     @property
     def seconds(self) -> float:
@@ -83,6 +91,7 @@ class Trace:
                 "First token": self._first_token(),
                 "Model calls": str(kinds.count(Kind.MODEL)),
                 "Tool calls": str(kinds.count(Kind.TOOL)),
+                "Subagent runs": str(kinds.count(Kind.SUBAGENT) or ""),
                 "Tokens": figures.tokens_in_full(self.run.usage),
                 "Cost": figures.cost(self.run.usage),
             }
@@ -97,13 +106,14 @@ class Trace:
                 "Workspace": run.conversation.workspace.name,
                 "Model": run.model,
                 "Effort": run.effort,
+                "Subagent of run": str(run.parent_id or ""),
                 "Workers lost": str(run.interruptions or ""),
             }
         )
 
     def _first_token(self) -> str:
         for span in self.spans:
-            if span.first_token is not None:
+            if span.first_token is not None and not span.within:
                 return figures.duration(self.since_start(span.start) + span.first_token)
         return ""
 

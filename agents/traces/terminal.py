@@ -43,7 +43,7 @@ def _lines(trace: Trace, full: bool) -> Iterator[str]:
 
 def _cells(trace: Trace, span: Span) -> tuple[str, ...]:
     return (
-        span.key,
+        f"  {span.key}" if span.within else span.key,
         figures.offset(trace.since_start(span.start)),
         span.duration,
         "" if span.first_token is None else figures.duration(span.first_token),

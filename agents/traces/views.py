@@ -17,7 +17,7 @@ to_trace = RedirectView.as_view(pattern_name="admin:conversations_run_change")
 def span(request: HttpRequest, run_id: UUID, key: str) -> HttpResponse:
     run = get_object_or_404(Run, pk=run_id)
     for each in read_trace(run).spans:
-        if each.key == key:
+        if each.anchor == key:
             record_reading(run, request.user, "span", span=key)
             return render(request, "admin/conversations/run/span.html", {"run": run, "span": each})
     raise Http404

@@ -71,7 +71,7 @@ def lay_out(trace: Trace) -> Waterfall:
 def _waits(trace: Trace, total: float) -> list[Stretch]:
     """Return the long stretches between pieces of work."""
     gaps, busy_until = [], 0.0
-    for span in filter(_is_work, trace.spans):
+    for span in sorted(filter(_is_work, trace.spans), key=lambda span: span.start):
         gaps.append((busy_until, trace.since_start(span.start)))
         busy_until = max(busy_until, trace.since_start(span.end))
     gaps.append((busy_until, total))

@@ -168,6 +168,15 @@ def conversation_or_404(request: Request, pk: UUID) -> Conversation:
     raise Http404
 
 
+def entry_page(request: Request, conversation: Conversation) -> EntryPage:
+    end = conversation.length + 1
+    before = min(parse(BeforeSerializer, request.query_params).get("before", end), end)
+    entries, earlier = state.page(conversation, before=before), None
+    if entries and entries[0].number > 1:
+        earlier = replace_query_param(request.build_absolute_uri(), "before", entries[0].number)
+    return EntryPage(results=[state.entry_state(entry) for entry in entries], next=earlier)
+
+
 def _project(request: Request, pk: UUID | None) -> Project | None:
     return get_object_or_404(projects_of(person(request)), pk=pk) if pk else None
 
@@ -231,13 +240,7 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
     @action(detail=True)
     def entries(self, request: Request, pk: UUID) -> Response:
         """Page back through the timeline."""
-        conversation = self.get_object()
-        end = conversation.length + 1
-        before = min(parse(BeforeSerializer, request.query_params).get("before", end), end)
-        entries, earlier = state.page(conversation, before=before), None
-        if entries and entries[0].number > 1:
-            earlier = replace_query_param(request.build_absolute_uri(), "before", entries[0].number)
-        return Response(EntryPage(results=[state.entry_state(e) for e in entries], next=earlier))
+        return Response(entry_page(request, self.get_object()))
 
     @extend_schema(responses=PrivateUse)
     @action(detail=True, url_path="private-use")

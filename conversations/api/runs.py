@@ -3,6 +3,7 @@
 from typing import Any
 from uuid import UUID
 
+from django.db.models.functions import Coalesce
 from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
@@ -17,7 +18,7 @@ from conversations.details import Failure
 from conversations.models import Card, Run
 from conversations.runs import retry_run, stop_run
 from conversations.shapes import CardState
-from conversations.state import card_state, open_cards
+from conversations.state import card_state, cards_shown
 from conversations.statuses import EntryKind, RunStatus
 from conversations.visibility import visible_to
 from core.api import parse
@@ -94,7 +95,7 @@ def run_state(run: Run) -> RunState:
         "text": reply.text if reply else "",
         "error": run.error,
         "usage": run.usage,
-        "cards": [card_state(card) for card in open_cards(run)],
+        "cards": cards_shown(run),
     }
 
 
@@ -134,7 +135,8 @@ class CardViewSet(viewsets.GenericViewSet[Card]):
 
     def get_object(self) -> Card:
         visible = visible_to(person(self.request)).values("pk")
-        cards = Card.objects.filter(run__conversation__in=visible).select_related("run")
+        cards = Card.objects.alias(root=Coalesce("run__conversation__parent", "run__conversation"))
+        cards = cards.filter(root__in=visible).select_related("run")
         return get_object_or_404(cards, pk=self.kwargs["pk"])
 
     @extend_schema(request=AnswerSerializer, responses=CardState)

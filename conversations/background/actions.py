@@ -11,6 +11,7 @@ from conversations.changes import Change, changing
 from conversations.models import Conversation, Entry, Task
 from conversations.runs import start_next, stop_active_run
 from conversations.statuses import RunStatus, TaskStatus
+from conversations.subagents.standing import relay
 from core.errors import RefusalError
 from workspaces.models import User
 
@@ -48,8 +49,8 @@ def has_unfinished_tasks(conversation: Conversation) -> bool:
 def start_task(call: Entry, order: Order) -> Task:
     """Make the call's task. After a crash this finds the one that it made before."""
     with changing(call.conversation_id, even_frozen=True) as change:
-        conversation, run = change.conversation, change.run
-        if task := conversation.task_set.filter(number=call.number).first():
+        conversation, run = change.main.conversation, change.run
+        if task := conversation.task_set.filter(job=order.job).first():
             return task
         if run is None or run.pk != call.run_id or run.status == RunStatus.STOPPING:
             raise RefusalError("stopped", "The turn was stopped first, so nothing was started.")
@@ -58,14 +59,14 @@ def start_task(call: Entry, order: Order) -> Task:
             raise RefusalError("too_many_tasks", sentence)
         task = Task.objects.create(
             conversation=conversation,
-            number=call.number,
+            number=relay(change, call, {"background": True}).number,
             starter_id=run.starter_id,
             sandbox_key=conversation.sandbox.key,
             project_id=conversation.project_id,
             **vars(order),
         )
         change.update(call, details=call.details | {"background": True})
-        _changed(change)
+        _changed(change.main)
         return task
 
 

@@ -181,6 +181,9 @@ class ConversationAdmin(TidyAdmin):
     name_field, id_fields = "title", ["pk", "project"]
     search_help_text = "Its id, its project's, or words in the titles of the newest 10,000 listed."
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        return super().get_queryset(request).filter(parent=None)
+
     def restore_one(self, row: Any, by: Any) -> None:
         restore_conversation(conversation=row, by=by)
 

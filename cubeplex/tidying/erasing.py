@@ -13,10 +13,11 @@ from uuid import UUID
 
 from asgiref.sync import async_to_sync
 from django.db import connection, transaction
+from django.db.models import QuerySet
 
 from agents.models import Prompt
 from artifacts import discarding
-from conversations.models import Conversation, Run, Task
+from conversations.models import Conversation, Entry, Run, Task
 from conversations.statuses import EntryKind
 from core.database import OUTAGES
 from core.errors import RefusalError
@@ -84,9 +85,16 @@ def _erase_conversation(conversation: Conversation) -> None:
     _erase_logs_elsewhere(conversation)
     discarding.discard_artifacts(conversation)
     discarding.discard_attachments(conversation)
-    while batch := list(conversation.entries.values_list("pk", flat=True)[:BATCH]):
-        conversation.entries.filter(pk__in=batch).only("pk", "conversation").delete()
+    entries = _all_entries(conversation)
+    while batch := list(entries.values_list("pk", flat=True)[:BATCH]):
+        entries.filter(pk__in=batch).only("pk", "conversation").delete()
     _erase_row(conversation, projects=conversation.former_projects)
+
+
+def _all_entries(conversation: Conversation) -> QuerySet[Entry]:
+    """Return its entries and those of its subagents."""
+    children = conversation.children.values_list("pk", flat=True)
+    return Entry.objects.filter(conversation__in=[conversation.pk, *children])
 
 
 def _erase_project(project: Project) -> None:
@@ -113,7 +121,7 @@ def _erase_prompts(projects: list[UUID]) -> None:
 
 def _erase_logs_elsewhere(conversation: Conversation) -> None:
     """They are in the projects that it has been in, and with whatever it was forked from."""
-    calls = conversation.entries.filter(kind=EntryKind.TOOL, run__isnull=False)
+    calls = _all_entries(conversation).filter(kind=EntryKind.TOOL, run__isnull=False)
     commands = calls.filter(blocks__0__name="bash").only("conversation", "run", "number")
     own = {call.job for call in commands}
     jobs = defaultdict[UUID, set[str]](set)

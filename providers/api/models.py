@@ -8,12 +8,12 @@ from rest_framework.response import Response
 from core.api import parse
 from providers import actions
 from providers.api.shapes import WholeList
-from providers.models import MAX_WINDOW, MIN_WINDOW, Model, Provider
+from providers.models import MAX_WINDOW, MIN_WINDOW, Level, Model, Provider
 from workspaces.access import IsSiteAdmin, person
 from workspaces.idempotency import idempotent
 
 PRICES = ["input_price", "cached_price", "output_price"]
-SETTINGS = ["label", "window", "default", "reads_images", "reads_pdfs", *PRICES, "routes"]
+SETTINGS = ["label", "window", "default", "reads_images", "reads_pdfs", "levels", *PRICES, "routes"]
 
 
 class RouteSerializer(serializers.Serializer[None]):
@@ -39,6 +39,9 @@ class ModelChangeSerializer(serializers.ModelSerializer[Model]):
         model = Model
         fields = SETTINGS
         extra_kwargs = {"label": {"required": False}, "window": {"required": False}}
+
+    def validate_levels(self, levels: list[str]) -> list[str]:
+        return [level for level in Level.values if level in levels]
 
 
 class NewModelSerializer(RouteSerializer):

@@ -15,7 +15,7 @@ MAX_MEMORY_BYTES = 1 << 30
 def perform(snapshots: Snapshots, request: Message) -> object:
     match request["action"]:
         case "snapshot":
-            arrivals.BEGAN.touch()
+            arrivals.begin(request["stretch"])
             return snapshots.take()
         case "record":
             stretch = (request["start"], snapshots.take())

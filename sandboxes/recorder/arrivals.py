@@ -7,7 +7,14 @@ from sandboxes.recorder.git import ABSENT, Changes, File
 from sandboxes.supervisor.protocol import WORKSPACE
 
 RULES = ".gitignore"
-BEGAN = git.REPOSITORY / "began"  # Touched as a stretch begins; one run writes at a time.
+BEGAN = git.REPOSITORY / "began"  # Touched as a stretch begins; one turn writes at a time.
+
+
+def begin(stretch: str) -> None:
+    """Note the time, unless another writer has already begun the stretch of this name."""
+    if not (stretch and BEGAN.exists() and BEGAN.read_text() == stretch):
+        BEGAN.write_text(stretch)
+        BEGAN.touch()
 
 
 def own_changes(before: str, after: str) -> Changes:

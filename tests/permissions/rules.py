@@ -112,6 +112,8 @@ TABLE = [
             """
             GET entries/ export/ tidying/ shares/ queue/*/ turns/*/diff/ calls/*/output/
             GET artifacts/*/ artifacts/*/preview/ artifacts/*/download/
+            GET subagents/ subagents/*/ subagents/*/entries/
+            POST subagents/*/stop/
             GET tasks/ tasks/*/ tasks/*/output/ tasks/*/log/
             POST messages/ rerun/ fork/ stop-all/ tasks/*/stop/ turns/*/undo/ sandbox/restart/
             GET ports/

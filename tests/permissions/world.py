@@ -61,11 +61,13 @@ class World:
             call("bash", command=f"echo {SECRET} | tee a.txt"),
             call("bash", command=f"echo {SECRET}", background=True),
             call("present", path="a.txt", title=SECRET),
+            call("delegate", name=SECRET, prompt=SECRET),
         ]
         creator.talk(chat, script({"calls": steps}, SECRET), files=[ids["files"]])
         wait_until(lambda: creator.entries(chat, "task"))
         creator.wait_idle(chat)
         ids["calls"], ids["tasks"], _ = (e["number"] for e in creator.entries(chat, "tool")[:3])
+        ids["subagents"] = creator.entries(chat, "tool")[3]["number"]
         ids["turns"] = creator.entries(chat, "outcome")[0]["number"]
         creator.do("PUT", self.path("conversations/*/turns/*/bookmark/"))
         ids["shares"] = creator.post(self.path("conversations/*/shares/"))["id"]
