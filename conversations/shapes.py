@@ -112,6 +112,7 @@ class ActiveRun(TypedDict):
     command: Command | None
     retry: Retry | None
     folder: FolderUse | None
+    awaits_subagents: bool
     cards: list[CardState]
 
 

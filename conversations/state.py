@@ -201,6 +201,7 @@ def _run(run: Run) -> ActiveRun:
         "command": Command(run.command) if run.command else None,
         "retry": run.retry,
         "folder": run.folder,
+        "awaits_subagents": bool(run.awaiting),
         "cards": cards_shown(run),
     }
 

@@ -37,6 +37,7 @@ class Migration(migrations.Migration):
                 ('unplaced', models.JSONField(default=list, help_text='Files not yet copied to its sandbox.')),
                 ('memory', models.JSONField(default=conversations.details.no_memory)),
                 ('tasks', models.JSONField(default=conversations.details.no_tasks)),
+                ('delegated', models.JSONField(default=conversations.details.no_subagents, help_text='Counts of its subagents.')),
                 ('generation', models.PositiveIntegerField(default=0, help_text='Raised by each Stop all.')),
                 ('usage', models.JSONField(default=conversations.details.no_tokens)),
                 ('index_from', models.PositiveIntegerField(default=1, editable=False, help_text='The first entry that search is behind on.', null=True)),
@@ -136,6 +137,8 @@ class Migration(migrations.Migration):
             name='Run',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('delegated', models.BooleanField(default=False, help_text='It has given subagents work.')),
+                ('awaiting', models.JSONField(blank=True, help_text='Set while it waits for them.', null=True)),
                 ('status', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('waiting', 'Waiting'), ('stopping', 'Stopping'), ('completed', 'Completed'), ('stopped', 'Stopped'), ('failed', 'Failed')], default='queued')),
                 ('model', models.CharField()),
                 ('effort', models.CharField(choices=[('off', 'Off'), ('low', 'Low'), ('medium', 'Medium'), ('high', 'High'), ('max', 'Max')])),
@@ -159,6 +162,7 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
                 ('ended_at', models.DateTimeField(blank=True, null=True)),
                 ('conversation', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='conversations.conversation')),
+                ('parent', models.ForeignKey(blank=True, help_text="The turn that a subagent's run is part of.", null=True, on_delete=django.db.models.deletion.CASCADE, related_name='children', to='conversations.run')),
                 ('starter', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL, verbose_name='person')),
             ],
         ),
@@ -166,7 +170,9 @@ class Migration(migrations.Migration):
             name='FolderClaim',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('turn', models.UUIDField(help_text='The run, or the one whose subagent it is.')),
                 ('held', models.BooleanField(default=False)),
+                ('guest', models.BooleanField(default=False, help_text='The holder is of the same turn.')),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='workspaces.project')),
                 ('run', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='conversations.run')),
             ],
@@ -177,7 +183,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('number', models.PositiveIntegerField()),
                 ('seq', models.PositiveBigIntegerField(help_text='The change that last touched it.')),
-                ('kind', models.CharField(choices=[('message', 'Message'), ('reply', 'Reply'), ('tool', 'Tool'), ('outcome', 'Outcome'), ('command', 'Command'), ('summary', 'Summary'), ('clear', 'Clear'), ('undo', 'Undo'), ('task', 'Task')])),
+                ('kind', models.CharField(choices=[('message', 'Message'), ('reply', 'Reply'), ('tool', 'Tool'), ('outcome', 'Outcome'), ('command', 'Command'), ('summary', 'Summary'), ('clear', 'Clear'), ('undo', 'Undo'), ('task', 'Task'), ('report', 'Report'), ('relay', 'Relay')])),
                 ('status', models.CharField(choices=[('streaming', 'Streaming'), ('pending', 'Pending'), ('waiting', 'Waiting'), ('running', 'Running'), ('done', 'Done'), ('completed', 'Completed'), ('denied', 'Denied'), ('stopped', 'Stopped'), ('failed', 'Failed'), ('unknown', 'Unknown'), ('cancelled', 'Cancelled')], default='done')),
                 ('superseded', models.BooleanField(default=False)),
                 ('message_id', models.UUIDField(null=True)),
@@ -266,6 +272,25 @@ class Migration(migrations.Migration):
                 ('conversation', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to='conversations.conversation')),
                 ('project', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='workspaces.project')),
                 ('starter', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Subagent',
+            fields=[
+                ('conversation', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='as_subagent', serialize=False, to='conversations.conversation')),
+                ('number', models.PositiveIntegerField(help_text="That of the parent's call that started it.")),
+                ('name', models.CharField()),
+                ('avoided', models.JSONField(default=list, help_text='Providers that it may not use.')),
+                ('status', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('waiting', 'Waiting'), ('stopping', 'Stopping'), ('completed', 'Completed'), ('stopped', 'Stopped'), ('failed', 'Failed')], default='queued')),
+                ('report', models.TextField(blank=True, help_text='Its final reply, or why it has none.')),
+                ('untold', models.BooleanField(default=False, help_text='It ended or went quiet unannounced.')),
+                ('act', models.CharField(blank=True, help_text='The last thing that it did.')),
+                ('acted_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('quiet', models.BooleanField(default=False)),
+                ('started_at', models.DateTimeField(default=django.utils.timezone.now, help_text='Of its latest run.')),
+                ('deadline', models.DateTimeField(default=django.utils.timezone.now)),
+                ('ended_at', models.DateTimeField(null=True)),
+                ('parent', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='subagents', to='conversations.conversation')),
             ],
         ),
         migrations.AddIndex(
@@ -383,5 +408,17 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='task',
             constraint=models.CheckConstraint(condition=models.Q(models.Q(('ended_at', None), ('event', None), ('status__in', ['running', 'stopping'])), models.Q(models.Q(('status__in', ['running', 'stopping']), _negated=True), ('ended_at__isnull', False)), _connector='OR'), name='unfinished_until_ended'),
+        ),
+        migrations.AddIndex(
+            model_name='subagent',
+            index=models.Index(condition=models.Q(('ended_at', None)), fields=['deadline'], name='active_subagents'),
+        ),
+        migrations.AddConstraint(
+            model_name='subagent',
+            constraint=models.UniqueConstraint(fields=('parent', 'number'), name='one_subagent_a_call'),
+        ),
+        migrations.AddConstraint(
+            model_name='subagent',
+            constraint=models.UniqueConstraint(fields=('parent', 'name'), name='subagent_name'),
         ),
     ]

@@ -1,4 +1,5 @@
 import core.encryption
+import django.contrib.postgres.fields
 import django.core.validators
 import django.db.models.deletion
 import uuid
@@ -36,6 +37,7 @@ class Migration(migrations.Migration):
                 ('default', models.BooleanField(default=False)),
                 ('reads_images', models.BooleanField(default=False)),
                 ('reads_pdfs', models.BooleanField(default=False, help_text='Or it gets their text.', verbose_name='reads PDFs')),
+                ('levels', django.contrib.postgres.fields.ArrayField(base_field=models.CharField(choices=[('easy', 'Easy'), ('normal', 'Normal'), ('hard', 'Hard')]), blank=True, default=list, help_text='Subagents that are asked for by these levels may run on it.', size=None)),
                 ('input_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),
                 ('cached_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),
                 ('output_price', models.FloatField(blank=True, help_text='US dollars a million tokens. Empty means the published price, if one is known.', null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1000000)])),

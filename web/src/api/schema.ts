@@ -35,6 +35,8 @@ export interface components {
             command: components["schemas"]["Command"] | null;
             retry: components["schemas"]["Retry"] | null;
             folder: components["schemas"]["FolderUse"] | null;
+            /** Awaits Subagents */
+            awaits_subagents: boolean;
             /** Cards */
             cards: components["schemas"]["CardState"][];
         };
@@ -215,7 +217,10 @@ export interface components {
          * @enum {string}
          */
         CardKind: "approval" | "question";
-        /** CardState */
+        /**
+         * CardState
+         * @description If a `subagent` asks, `entry` is the call that started that subagent.
+         */
         CardState: {
             /**
              * Id
@@ -226,6 +231,7 @@ export interface components {
             status: components["schemas"]["CardStatus"];
             /** Entry */
             entry: number;
+            subagent: components["schemas"]["SubagentTag"] | null;
             /** Action */
             action: string;
             /** Target */
@@ -279,7 +285,7 @@ export interface components {
          * EntryKind
          * @enum {string}
          */
-        EntryKind: "message" | "reply" | "tool" | "outcome" | "command" | "summary" | "clear" | "undo" | "task";
+        EntryKind: "message" | "reply" | "tool" | "outcome" | "command" | "summary" | "clear" | "undo" | "task" | "report" | "relay";
         /**
          * EntryPage
          * @description Entries, oldest first. `next` leads to earlier ones.
@@ -331,6 +337,9 @@ export interface components {
             /** Background */
             background: boolean;
             task: components["schemas"]["TaskEvent"] | null;
+            subagent: components["schemas"]["SubagentTag"] | null;
+            /** News */
+            news: string;
             /** Started At */
             started_at: string | null;
             /**
@@ -1191,6 +1200,19 @@ export interface components {
             previous?: string | null;
             results: components["schemas"]["SiteModel"][];
         };
+        PaginatedSubagentStateList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["SubagentState"][];
+        };
         PaginatedTaskStateList: {
             /**
              * Format: uri
@@ -1293,6 +1315,8 @@ export interface components {
             reads_images?: boolean;
             /** @description Or it gets their text. */
             reads_pdfs?: boolean;
+            /** @description Subagents that are asked for by these levels may run on it. */
+            levels?: ("easy" | "normal" | "hard")[];
             /**
              * Format: double
              * @description US dollars a million tokens. Empty means the published price, if one is known.
@@ -1849,6 +1873,8 @@ export interface components {
             readonly reads_images: boolean;
             /** @description Or it gets their text. */
             readonly reads_pdfs: boolean;
+            /** @description Subagents that are asked for by these levels may run on it. */
+            readonly levels: ("easy" | "normal" | "hard")[];
             /**
              * Format: double
              * @description US dollars a million tokens. Empty means the published price, if one is known.
@@ -1975,6 +2001,7 @@ export interface components {
             held: components["schemas"]["Held"] | null;
             memory: components["schemas"]["Memory"];
             tasks: components["schemas"]["TaskCounts"];
+            subagents: components["schemas"]["SubagentCounts"];
             /** Generation */
             generation: number;
             /** Editable */
@@ -1997,6 +2024,93 @@ export interface components {
         StoppedAll: {
             /** Applied */
             applied: boolean;
+        };
+        /**
+         * SubagentCounts
+         * @description `waiting` are at a card. `seq` is that of the last change to any of them.
+         */
+        SubagentCounts: {
+            /** Active */
+            active: number;
+            /** Waiting */
+            waiting: number;
+            /** Untold */
+            untold: number;
+            /** Total */
+            total: number;
+            /** Seq */
+            seq: number;
+        };
+        /** SubagentDetail */
+        SubagentDetail: {
+            /** Number */
+            number: number;
+            /** Name */
+            name: string;
+            status: components["schemas"]["RunStatus"];
+            /** Reason */
+            reason: string;
+            /** Model */
+            model: string;
+            effort: components["schemas"]["Effort"];
+            usage: components["schemas"]["Tokens"];
+            /** Act */
+            act: string;
+            /**
+             * Acted At
+             * Format: date-time
+             */
+            acted_at: string;
+            /** Quiet */
+            quiet: boolean;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /** Ended At */
+            ended_at: string | null;
+            conversation: components["schemas"]["State"];
+        };
+        /**
+         * SubagentState
+         * @description `number` is that of the entry whose call started it. The times are of its latest run.
+         */
+        SubagentState: {
+            /** Number */
+            number: number;
+            /** Name */
+            name: string;
+            status: components["schemas"]["RunStatus"];
+            /** Reason */
+            reason: string;
+            /** Model */
+            model: string;
+            effort: components["schemas"]["Effort"];
+            usage: components["schemas"]["Tokens"];
+            /** Act */
+            act: string;
+            /**
+             * Acted At
+             * Format: date-time
+             */
+            acted_at: string;
+            /** Quiet */
+            quiet: boolean;
+            /**
+             * Started At
+             * Format: date-time
+             */
+            started_at: string;
+            /** Ended At */
+            ended_at: string | null;
+        };
+        /** SubagentTag */
+        SubagentTag: {
+            /** Number */
+            number: number;
+            /** Name */
+            name: string;
         };
         Suggestion: {
             label: string;
@@ -2236,6 +2350,7 @@ export interface components {
             held: components["schemas"]["Held"] | null;
             memory: components["schemas"]["Memory"];
             tasks: components["schemas"]["TaskCounts"];
+            subagents: components["schemas"]["SubagentCounts"];
             /** Generation */
             generation: number;
             /** Editable */

@@ -22,7 +22,7 @@ export function atOwnQuestion(conversation: Conversation): boolean {
 
 /** At an open card, plain Enter answers or guides whatever the setting. */
 export function enterSteers(conversation: Conversation): boolean {
-  const atCard = !!conversation.run.value?.cards.length;
+  const atCard = !!conversation.run.value?.cards.some(({ subagent }) => !subagent);
   return !!me.value?.enter_steers && inOwnTurn(conversation) && !atCard;
 }
 
@@ -46,7 +46,7 @@ export function submit(conversation: Conversation, steer: boolean): void {
 
 export function placeholder(conversation: Conversation): string {
   const { edit, head, id, run, stopping } = conversation;
-  const cards = run.value?.cards.map(({ kind }) => kind) ?? [];
+  const cards = run.value?.cards.flatMap(({ kind, subagent }) => (subagent ? [] : kind)) ?? [];
   if (edit.value) return "Edit the message";
   if (stopping.value) return "Stopping the turn…";
   if (cards.includes("question")) return "Answer the question in your own words";

@@ -8,6 +8,7 @@ import { Page } from "../ui/Page";
 import { Loading } from "../ui/Spinner";
 import { useAttempt } from "../ui/useAttempt";
 import { Guide } from "./Guide";
+import { Levels } from "./Levels";
 import { LocalCard } from "./LocalCard";
 import { ModelList } from "./ModelList";
 import { ProviderList } from "./ProviderList";
@@ -58,6 +59,7 @@ function Models() {
     >
       <ModelList />
       <ProviderList onAddModels={(provider) => setGuide({ provider })} />
+      <Levels />
       {local.value?.current && (
         <section class="models-section">
           <h2>On this server</h2>

@@ -1,10 +1,11 @@
 /** The side panel's tabs, in order. */
 
-import { Activity, AppWindow, Folder, Globe, type LucideIcon, Monitor } from "lucide-preact";
+import { Activity, AppWindow, Bot, Folder, Globe, type LucideIcon, Monitor } from "lucide-preact";
 import type { ComponentType } from "preact";
 import type { Conversation } from "../conversation/conversation";
 import { BrowserTab, DesktopTab } from "../desktop/tabs";
 import { PreviewTab } from "../preview/PreviewTab";
+import { AgentsTab } from "../subagents/AgentsTab";
 import { TasksTab } from "../tasks/TasksTab";
 import { FilesTab } from "./files/FilesTab";
 
@@ -21,4 +22,5 @@ export const TABS: Tab[] = [
   { name: "browser", label: "Browser", icon: Globe, View: BrowserTab },
   { name: "desktop", label: "Desktop", icon: Monitor, View: DesktopTab },
   { name: "tasks", label: "Tasks", icon: Activity, View: TasksTab },
+  { name: "agents", label: "Agents", icon: Bot, View: AgentsTab },
 ];

@@ -44,6 +44,7 @@ function describe(run: Run | null, stopping: boolean): string {
   if (connection.value === "reconnecting") return "Reconnecting…";
   if (stopping) return "Stopping…";
   if (run.status === "waiting") return "Waiting for your answer";
+  if (run.awaits_subagents) return "Waiting for subagents…";
   return run.retry?.message ?? "Working…";
 }
 

@@ -21,6 +21,8 @@ import { viewportOf } from "./viewport";
 
 const LeftOut = lazy(() => import("../transfer/LeftOut"));
 
+const Report = lazy(() => import("../subagents/Report"));
+
 const VIEWS: Record<Entry["kind"], ComponentType<EntryProps> | null> = {
   message: Message,
   reply: Reply,
@@ -31,6 +33,8 @@ const VIEWS: Record<Entry["kind"], ComponentType<EntryProps> | null> = {
   summary: Summary,
   clear: Clear,
   task: TaskEnd,
+  report: Report,
+  relay: Tool,
 };
 
 /** The rows are flat, so that an earlier version can be loaded and drawn a part at a time. */

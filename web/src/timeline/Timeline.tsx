@@ -9,6 +9,7 @@ import { offerNewApps } from "../preview/offering";
 import { query } from "../router";
 import { me } from "../session";
 import { Button } from "../ui/Button";
+import { lazy } from "../ui/lazy";
 import { Loading } from "../ui/Spinner";
 import { Activity } from "./Activity";
 import { Bubble } from "./Bubble";
@@ -18,6 +19,8 @@ import { List } from "./List";
 import { Author, Files } from "./Message";
 import { viewportOf } from "./viewport";
 import "./timeline.css";
+
+const AgentRow = lazy(() => import("../subagents/AgentRow"));
 
 export type EntryProps = { entry: Entry; conversation: Conversation };
 
@@ -79,6 +82,7 @@ function Tail({ conversation }: { conversation: Conversation }) {
           {sending.text && <Bubble text={sending.text} />}
         </div>
       )}
+      {!!conversation.head.value?.subagents.total && <AgentRow conversation={conversation} />}
       {(sending || conversation.run.value) && <Activity conversation={conversation} />}
     </>
   );

@@ -9,6 +9,7 @@ import { offerBrowser } from "../desktop/offering";
 import { elementOf } from "../desktop/wording";
 import { showTool } from "../panel/tools";
 import { Sources } from "../sources/lazy";
+import { showSubagent } from "../subagents/open";
 import { Output } from "../tasks/Output";
 import { TaskStart } from "../tasks/TaskRow";
 import { Elapsed } from "../tasks/Times";
@@ -34,9 +35,9 @@ const BADGES: Partial<Record<Entry["status"], { label: string; tone?: Tone }>> =
 };
 
 export function Tool({ entry, conversation }: EntryProps) {
-  const { number, blocks, status } = entry;
+  const { number, blocks, status, subagent } = entry;
   const card = useComputed(() =>
-    conversation.run.value?.cards.find((each) => each.entry === number),
+    conversation.run.value?.cards.find((each) => each.entry === number && !each.subagent),
   ).value;
   const [call, result] = blocks;
   const live =
@@ -75,8 +76,10 @@ export function Tool({ entry, conversation }: EntryProps) {
           <IconButton
             small
             icon={PanelRightOpen}
-            label="Open in side panel"
-            onClick={() => showTool(conversation, number)}
+            label={subagent ? "Open its conversation" : "Open in side panel"}
+            onClick={() =>
+              subagent ? showSubagent(conversation, subagent) : showTool(conversation, number)
+            }
           />
           <Details call={call} result={result}>
             {since && <Output conversation={conversation} path={path} live />}

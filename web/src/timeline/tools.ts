@@ -3,6 +3,7 @@
 import {
   Activity,
   BookOpenText,
+  Bot,
   Brain,
   FilePen,
   FilePlus,
@@ -45,6 +46,8 @@ const TOOLS: Record<string, Wording> = {
   browser: { icon: MousePointerClick, verbs: ["Use the browser", "Used the browser"] },
   browser_read: { icon: MousePointerClick, verbs: ["Read the page", "Read the page"] },
   task: { icon: Activity, verbs: ["Check a task", "Checked a task"] },
+  delegate: { icon: Bot, verbs: ["Delegate to", "Delegated to"], target: "name" },
+  subagent: { icon: Bot, verbs: ["Direct subagent", "Directed subagent"], target: "name" },
   ask: { icon: MessageCircleQuestion, verbs: ["Ask for input", "Asked for input"] },
   recall: { icon: Brain, verbs: ["Search memories", "Searched memories"], target: "query" },
   remember: { icon: Brain, verbs: ["Remember", "Remembered"], target: "text" },
@@ -68,9 +71,18 @@ const TOOLS: Record<string, Wording> = {
   reread: { icon: BookOpenText, verbs: ["Reread history", "Reread history"], target: "contains" },
 };
 
+const DIRECTIONS = new Map<string, Wording["verbs"]>([
+  ["steer", ["Steer", "Steered"]],
+  ["continue", ["Continue", "Continued"]],
+  ["stop", ["Stop", "Stopped"]],
+  ["wait", ["Wait for subagents", "Waited for subagents"]],
+]);
+
 export function wordingOf({ name, text }: Block): Wording {
   const action = name === "browser" && BROWSER_ACTIONS.get(text.match(ACTION)?.[1] ?? "");
   if (action) return { icon: MousePointerClick, verbs: [action[0], action[1]], target: action[2] };
+  const verbs = name === "subagent" && DIRECTIONS.get(text.match(ACTION)?.[1] ?? "");
+  if (verbs) return { icon: Bot, verbs, target: "name" };
   const verb = name || "Tool";
   return (Object.hasOwn(TOOLS, verb) && TOOLS[verb]) || { icon: Wrench, verbs: [verb, verb] };
 }
