@@ -48,14 +48,14 @@ async def relay(
                     await send({"type": RELEASE})
 
     await send({"type": "websocket.accept", "subprotocol": subprotocol, "paced": True})
-    ended = await first_of(down(), up(), until)
+    shut_out = await first_of(until, down(), up()) == 0
     await send({"type": RELEASE})
-    await send({"type": "websocket.close", "code": NO_ACCESS if ended is until else NORMAL})
+    await send({"type": "websocket.close", "code": NO_ACCESS if shut_out else NORMAL})
 
 
-async def first_of(*works: Coroutine[Any, Any, None]) -> Coroutine[Any, Any, None]:
-    """Run them until one ends, cancel the rest, and return that one."""
-    tasks = {asyncio.create_task(work): work for work in works}
+async def first_of(*works: Coroutine[Any, Any, None]) -> int:
+    """Run them until one ends, cancel the rest, and return that one's position."""
+    tasks = [asyncio.create_task(work) for work in works]
     try:
         done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
     finally:
@@ -64,4 +64,4 @@ async def first_of(*works: Coroutine[Any, Any, None]) -> Coroutine[Any, Any, Non
         await asyncio.wait(tasks)
     for task in done:
         task.result()
-    return tasks[done.pop()]
+    return min(map(tasks.index, done))

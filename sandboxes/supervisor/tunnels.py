@@ -39,6 +39,8 @@ def perform(request: Message, asker: socket.socket, _alive: int) -> None:
         threading.Thread(target=_copy_up, args=(asker, server), daemon=True).start()
         while data := server.recv(FRAME_BYTES):
             asker.sendall(data)
+            if isinstance(request["to"], int):  # Or a body may wait 40 ms behind its headers.
+                server.setsockopt(socket.IPPROTO_TCP, socket.TCP_QUICKACK, 1)
 
 
 def _copy_up(asker: socket.socket, server: socket.socket) -> None:
