@@ -1,4 +1,4 @@
-"""Tells the model about a message's files, and copies them into the sandbox."""
+"""Tells the model about a message's files, and copies them and its skills into the sandbox."""
 
 from collections.abc import Iterable, Iterator
 from html import escape
@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.core.files.storage import default_storage
 
+from agents.skills.placing import place_picked
 from conversations.attachments import is_recoded, needs_consent
 from conversations.details import Attached
 from conversations.leases import Lease, holding
@@ -23,6 +24,7 @@ RECODED = "That copy is UTF-8, whatever it declares; the original bytes are besi
 class Copy(NamedTuple):
     key: str
     path: str
+    skill: bool = False  # Then `key` is its name.
 
 
 def enclosure(attached: Attached) -> Enclosure:
@@ -40,6 +42,9 @@ async def place(lease: Lease, sandbox: Sandbox) -> str:
     problems = []
     for copy in await database(_copies, lease):
         try:
+            if copy.skill:
+                await place_picked(sandbox, copy.key)
+                continue
             # It ignores itself too, so that neither Git nor a turn's diff sees the folder.
             await _create(sandbox, str(PurePosixPath(copy.path).with_name(".gitignore")), [b"*\n"])
             await _create(sandbox, copy.path, _stored(copy.key))
@@ -60,6 +65,9 @@ def _copies(lease: Lease) -> list[Copy]:
         due = [each for each in root.unplaced if each["agreed"] or not guarded]
     copies = []
     for each in due:
+        if "skill" in each:
+            copies.append(Copy(each["id"], each["path"], skill=True))
+            continue
         file = Attachment.objects.defer("parts").get(pk=each["id"])
         if is_recoded(file):
             copies.append(Copy(file.converted, each["path"]))

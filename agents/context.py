@@ -98,9 +98,17 @@ def items(conversation: UUID, first: int, end: int, seq: int) -> list[Item]:
 
 
 def _item(seq: int, number: int, kind: str, status: str, blocks: str, *details: Any) -> Item:
-    note, signer, steered, files, memories, private, withheld = details
+    note, signer, steered, files, skills, memories, private, withheld = details
     recalled = orjson.loads(memories) if memories else ()
-    parts = (orjson.loads(blocks), note, signer, steered, _files(files), recalled, bool(private))
+    parts = (
+        orjson.loads(blocks),
+        note,
+        signer,
+        steered,
+        _files(files, skills),
+        recalled,
+        bool(private),
+    )
     item = Item(number, kind, status, *parts)
     # It is whole in a view from before its conversation opened, which only a trace asks for.
     if withheld and (was := orjson.loads(withheld)).pop("seq") > seq:
@@ -161,8 +169,11 @@ def result_of(status: str, blocks: list[Block]) -> Result:
     return Result(f"{ENDINGS.get(status, '')}\n{text}".strip("\n"), status != EntryStatus.DONE)
 
 
-def _files(stored: str | None) -> Sequence[Enclosure]:
-    return [enclosure(each) for each in orjson.loads(stored)] if stored else ()
+def _files(attached: str | None, skills: str | None) -> Sequence[Enclosure]:
+    files = [enclosure(each) for each in orjson.loads(attached)] if attached else []
+    if skills:
+        files += [Enclosure(each["heading"], each["text"]) for each in orjson.loads(skills)]
+    return files or ()
 
 
 def _standing(conversation: UUID, before: int, seq: int) -> QuerySet[Entry]:
@@ -185,6 +196,6 @@ def _rows(conversation: UUID, first: int, end: int, seq: int) -> QuerySet[Entry,
         | Q(kind=EntryKind.OUTCOME, status=EntryStatus.STOPPED) & ~Q(details__has_key="command")
     )
     entries = _standing(conversation, end, seq).filter(shown, number__gte=first).order_by("number")
-    keys = ("note", "signer", "steered", "files", "memories", "private", "withheld")
+    keys = ("note", "signer", "steered", "files", "skills", "memories", "private", "withheld")
     details = [KT(f"details__{key}") for key in keys]
     return entries.values_list("number", "kind", "status", Cast("blocks", TextField()), *details)

@@ -10,7 +10,7 @@ import orjson
 from agents import previewing
 from agents.models import Prompt
 from agents.offers import Offer, Setting
-from agents.tools import CORE, browser, memories, subagents
+from agents.tools import CORE, browser, memories, skill, subagents
 from agents.tools.prior import offer as prior
 from agents.web import image_tool
 from agents.web import tools as web
@@ -83,6 +83,7 @@ OFFERS: list[Callable[[Setting], Offer | None]] = [
     memories.offer,
     prior.offer,
     browser.offer,
+    skill.offer,
 ]
 
 

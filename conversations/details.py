@@ -167,10 +167,19 @@ class Attached(TypedDict):
     recoded: bool
 
 
+class Picked(TypedDict):
+    """A skill on a message. Like a file's, what the model is shown is fixed on sending."""
+
+    name: str
+    heading: str
+    text: str
+
+
 class Unplaced(TypedDict):
     id: str
     path: str
     agreed: bool
+    skill: NotRequired[bool]  # Then `id` is its name.
 
 
 class Recalled(TypedDict):
@@ -197,6 +206,7 @@ class Details(TypedDict, total=False):
     left_out: list[str]  # The names of its files.
     # A message
     files: list[Attached]
+    skills: list[Picked]
     page: str  # The address that its author had in Preview.
     steered: bool
     answer: bool  # Steered only in that it answers the agent's question.

@@ -13,9 +13,10 @@ from conversations.answers import IN_A_MESSAGE, close_question
 from conversations.attachments import attach, ids_of
 from conversations.changes import Change, changing
 from conversations.commands import command_in
-from conversations.details import Attached
+from conversations.details import Attached, Picked
 from conversations.models import Card, Conversation, Message
 from conversations.runs import start_turn
+from conversations.skills import names_of, pick
 from conversations.state import open_cards
 from conversations.statuses import CardKind, CardStatus
 from core.errors import RefusalError
@@ -37,15 +38,17 @@ class Draft:
     steer: bool = False
     files: Sequence[UUID] | None = None
     copy_files: bool | None = None  # Into a sandbox that others can see.
+    skills: Sequence[str] | None = None
     page: str | None = None  # The address that its author has in Preview.
 
-    def keeping(self, files: Sequence[Attached], page: str) -> "Draft":
+    def keeping(self, files: Sequence[Attached], skills: Sequence[Picked], page: str) -> "Draft":
         """Take what the draft does not say from the message that it replaces."""
         agreed = any(each["agreed"] for each in files) and self.files is None
         return replace(
             self,
             files=ids_of(files) if self.files is None else self.files,
             copy_files=agreed if self.copy_files is None else self.copy_files,
+            skills=names_of(skills) if self.skills is None else self.skills,
             page=page if self.page is None else self.page,
         )
 
@@ -65,7 +68,7 @@ def send_message(*, conversation: Conversation, author: User, draft: Draft) -> R
 def accept(change: Change, author: User, draft: Draft) -> Receipt:
     message = compose(change, author, draft)
     if not change.conversation.title and not message.command:
-        words = draft.text.strip() or message.files[0]["file"]["name"]
+        words = message.text.strip() or message.files[0]["file"]["name"]
         opening = " ".join(words[: TITLE_CHARACTERS * 2].split())
         change.edit(title=Truncator(opening).chars(TITLE_CHARACTERS))
     if change.run is None:
@@ -88,6 +91,9 @@ def compose(change: Change, author: User, draft: Draft, like: Message | None = N
     """Return the draft as an unsaved message, or refuse it. `like` gives what it leaves out."""
     usual = like or change.conversation
     model = choose_model(asked=draft.model, last_used=usual.model)
+    skills = pick(change.conversation, draft.skills or (), model)
+    if skills and not draft.text.strip():
+        draft = replace(draft, text=f"Use {' and '.join(names_of(skills))}.")
     _check_text(draft, model)
     files = []
     if draft.files:
@@ -98,6 +104,7 @@ def compose(change: Change, author: User, draft: Draft, like: Message | None = N
         author=author,
         text=draft.text,
         files=files,
+        skills=skills,
         page=iri_to_uri(draft.page or "")[:MAX_PAGE_CHARACTERS],  # It cannot close its note.
         model=model.name,
         effort=draft.effort or usual.effort,
@@ -117,6 +124,9 @@ def _check_text(draft: Draft, model: Model) -> None:
     if draft.files and (command := command_in(text)):
         sentence = f"/{command} takes no files. Remove them, or send them in a message."
         raise RefusalError("command_with_files", sentence)
+    if draft.skills and (command := command_in(text)):
+        sentence = f"/{command} takes no skills. Remove them, or send them in a message."
+        raise RefusalError("command_with_skills", sentence)
     if text.strip() == "/stop":
         sentence = "/stop is not a message. Stop a turn with its button, or POST runs/ID/stop/."
         raise RefusalError("not_a_message", sentence)

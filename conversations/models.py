@@ -260,6 +260,7 @@ class Message(models.Model):
     author = models.ForeignKey(User, models.PROTECT)
     text = models.TextField()
     files = models.JSONField(default=list)
+    skills = models.JSONField(default=list)
     page = models.CharField(blank=True, help_text="The address that its author had in Preview.")
     model = models.CharField()
     effort = models.CharField(choices=Effort)

@@ -5,6 +5,7 @@ from zoneinfo import ZoneInfo
 from conversations.changes import Change
 from conversations.details import Details, Unplaced
 from conversations.models import Entry, Message
+from conversations.skills import names_of, to_place
 from conversations.statuses import EntryKind, EntryStatus
 from core.errors import RefusalError
 
@@ -63,6 +64,11 @@ def deliver(change: Change, message: Message, status: EntryStatus = EntryStatus.
             if each["path"]
         ]
         change.edit(unplaced=change.conversation.unplaced + due)
+    if message.skills:
+        details["skills"] = message.skills
+        due = [*map(to_place, names_of(message.skills))]
+        waiting = change.conversation.unplaced
+        change.edit(unplaced=waiting + [each for each in due if each not in waiting])
     entry = change.add(
         EntryKind.COMMAND if message.command else EntryKind.MESSAGE,
         status=status,

@@ -22,8 +22,10 @@ def rerun_message(*, conversation: Conversation, entry: int, author: User, draft
         replaced = list(standing.select_related("author").order_by("number"))
         if replaced[0].author_id != author.pk:
             raise RefusalError("not_yours", "Only its author can change a message.", status=403)
-        files = replaced[0].details.get("files", [])
-        message = compose(change, author, draft.keeping(files, replaced[0].details.get("page", "")))
+        old = replaced[0].details
+        files = old.get("files", [])
+        draft = draft.keeping(files, old.get("skills", []), old.get("page", ""))
+        message = compose(change, author, draft)
         taken_back = {each["file"]["id"] for each in files}
         unplaced = change.conversation.unplaced
         change.edit(unplaced=[each for each in unplaced if each["id"] not in taken_back])

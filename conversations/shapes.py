@@ -73,6 +73,7 @@ class EntryState(TypedDict):
     blocks: list[Block]
     text: str
     files: list[File]
+    skills: list[str]
     left_out: list[str]
     sources: list[Source]
     memories: list[Recalled]
@@ -123,6 +124,7 @@ class QueuedMessage(TypedDict):
     text: str
     shortened: bool
     files: list[File]
+    skills: list[str]
     author: Author
     model: str
     effort: Effort

@@ -17,6 +17,7 @@ from conversations.shapes import (
     State,
     TurnChanges,
 )
+from conversations.skills import names_of
 from conversations.statuses import (
     CardKind,
     CardStatus,
@@ -138,6 +139,7 @@ def entry_state(entry: Entry) -> EntryState:
         ],
         "text": entry.text,
         "files": [each["file"] for each in details.get("files", ())],
+        "skills": names_of(details.get("skills", ())),
         "left_out": details.get("left_out", []),
         "sources": details.get("sources", []),
         "memories": details.get("memories", []),
@@ -213,6 +215,7 @@ def queued(message: Message, run: Run | None, *, whole: bool = False) -> QueuedM
         "text": message.text if whole else message.text[:PREVIEW],
         "shortened": not whole and len(message.text) > PREVIEW,
         "files": [each["file"] for each in message.files],
+        "skills": names_of(message.skills),
         "author": _author(message.author),
         "model": message.model,
         "effort": Effort(message.effort),

@@ -36,12 +36,14 @@ def own_row(
 
 def edit_row(*, conversation: Conversation, message_id: UUID, user: User, draft: Draft) -> None:
     with own_row(conversation, message_id, user) as (change, message):
-        edited = compose(change, user, draft.keeping(message.files, message.page), like=message)
+        draft = draft.keeping(message.files, message.skills, message.page)
+        edited = compose(change, user, draft, like=message)
         steering = message.steering and not edited.command and not edited.files
         change.update(
             message,
             text=edited.text,
             files=edited.files,
+            skills=edited.skills,
             page=edited.page,
             model=edited.model,
             effort=edited.effort,

@@ -46,7 +46,8 @@ def open_aside(*, conversation: Conversation, message_id: UUID, user: User) -> S
             raise RefusalError("not_a_message", "A command cannot start a side conversation.")
         queue.remove(change, message)
         draft = Draft(message.text, message.model, message.effort)
-        return _fork(change, user, None, draft.keeping(message.files, message.page))
+        draft = draft.keeping(message.files, message.skills, message.page)
+        return _fork(change, user, None, draft)
 
 
 def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) -> State:
@@ -97,7 +98,7 @@ def _share_attachments(change: Change, source: Conversation) -> None:
     lists = fork.entries.filter(details__has_key="files").values_list("details__files", flat=True)
     ids = {each["file"]["id"] for files in lists for each in files}
     fork.attachments.add(*source.attachments.filter(pk__in=ids).only("pk"))
-    change.edit(unplaced=[each for each in source.unplaced if each["id"] in ids])
+    change.edit(unplaced=[each for each in source.unplaced if each["id"] in ids or "skill" in each])
 
 
 def _length(source: Conversation, entry: int | None) -> int:

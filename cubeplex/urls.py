@@ -21,6 +21,7 @@ admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-a
 api: list[URLPattern | URLResolver] = [
     path("", include("agents.web.views")),
     path("", include("agents.memories.views")),
+    path("", include("agents.skills.views")),
     path("", include("artifacts.upload_views")),
     path("", include("artifacts.urls")),
     path("", include("conversations.shares.views")),

@@ -185,6 +185,10 @@ class Sandbox:
         stored = await self._send(chunks, "upload", path=path, taken=taken, version=version)
         return cast(FileInfo, stored)
 
+    async def unpack(self, path: str, chunks: Chunks, *, mark: str) -> None:
+        """Replace a folder with a zip's files and an empty one named `mark`, unless it has that."""
+        await self._send(chunks, "unpack", path=path, mark=mark)
+
     async def add_part(self, upload: UUID, offset: int, chunks: Chunks) -> int:
         """Keep a part of a file that comes in several requests, and return the bytes held."""
         return cast(int, await self._send(chunks, "add_part", upload=upload.hex, offset=offset))

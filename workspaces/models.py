@@ -9,6 +9,7 @@ from django.db import models
 from django.db.models.functions import Lower
 
 from core.encryption import EncryptedTextField
+from workspaces.skills import models as skills  # noqa: F401  (Django finds models from here.)
 
 
 class Permissions(models.TextChoices):

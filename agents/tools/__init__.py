@@ -13,6 +13,7 @@ from agents.tools import (
     present,
     read,
     reread,
+    skill,
     subagents,
     task,
     write,
@@ -44,5 +45,6 @@ _OFFERED: list[Tool[Any]] = [
     *prior.TOOLS,
     browser.TOOL,
     browser.READ_TOOL,
+    skill.TOOL,
 ]
 TOOLS = {tool.name: tool for tool in CORE + _OFFERED}

@@ -37,6 +37,7 @@ from providers.models import Effort
 from workspaces.access import person, projects_of, workspaces_of
 from workspaces.idempotency import idempotent
 from workspaces.models import Permissions, Project
+from workspaces.skills.manifest import MAX_NAME
 
 
 class ModelChoiceSerializer(serializers.Serializer[None]):
@@ -55,6 +56,11 @@ class DraftSerializer(ModelChoiceSerializer):
         required=False,
         help_text="Lets a private conversation's files into the sandbox of its open project.",
     )
+    skills = serializers.ListField(
+        child=serializers.CharField(max_length=MAX_NAME),
+        required=False,
+        help_text="Up to 5 skills to load, by name. Left out of an edit or a rerun, they stay.",
+    )
     page = serializers.CharField(
         required=False,
         allow_blank=True,
@@ -70,7 +76,7 @@ class MessageSerializer(DraftSerializer):
     )
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if "text" not in attrs and "files" not in attrs:
+        if attrs.keys().isdisjoint(("text", "files", "skills")):
             raise serializers.ValidationError({"text": "This field is required."})
         return attrs
 

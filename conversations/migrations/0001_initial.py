@@ -102,6 +102,7 @@ class Migration(migrations.Migration):
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('text', models.TextField()),
                 ('files', models.JSONField(default=list)),
+                ('skills', models.JSONField(default=list)),
                 ('page', models.CharField(blank=True, help_text='The address that its author had in Preview.')),
                 ('model', models.CharField()),
                 ('effort', models.CharField(choices=[('off', 'Off'), ('low', 'Low'), ('medium', 'Medium'), ('high', 'High'), ('max', 'Max')])),

@@ -5,6 +5,7 @@ import asyncio
 from daphne.http_protocol import WebRequest
 from django.conf import settings
 
+from agents.skills import archives
 from artifacts import uploads
 from core.api import MAX_BODY_BYTES, TOO_LARGE, error_body
 from core.formats import to_json
@@ -13,6 +14,7 @@ from core.formats import to_json
 # closed at once. So the rest of a refused body is thrown away, for at most this long.
 LINGER_SECONDS = 10
 UPLOADS = b"/api/v1/files/"
+SKILL_UPLOADS = b"/skills/upload/"
 FORM_BYTES = 64 * 1024  # What multipart adds to a file.
 
 
@@ -23,9 +25,12 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
         self._parsePOSTFormSubmission = False  # Django parses forms; Twisted need not as well.
-        if self.channel._path.partition(b"?")[0] == UPLOADS:  # Ours is set only after the body.
+        path = self.channel._path.partition(b"?")[0]  # Ours is set only after the body.
+        if path == UPLOADS:
             self._limit = settings.MAX_ATTACHMENT_BYTES + FORM_BYTES
             self._refusal = uploads.TOO_LARGE
+        elif path.endswith(SKILL_UPLOADS):
+            self._limit, self._refusal = archives.MAX_UPLOAD_BYTES + FORM_BYTES, archives.TOO_LARGE
         self._check(length or 0)
         super().gotLength(0 if self._refused else length)
 

@@ -21,7 +21,7 @@ FRAME_HEAD = struct.Struct("!I")
 STALL_SECONDS = 300
 TRANSFERS = (
     *("info", "listing", "download", "archive"),
-    *("upload", "add_part", "join_parts", "drop_parts"),
+    *("upload", "unpack", "add_part", "join_parts", "drop_parts"),
 )
 TUNNELS = ("tunnel", "ports")  # These never wake a sandbox, as its servers ended with it.
 

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sandboxes.supervisor import receiving
+from sandboxes.supervisor import receiving, unpacking
 from sandboxes.supervisor.browsing import describe, listing
 from sandboxes.supervisor.protocol import (
     FRAME_BYTES,
@@ -101,6 +101,8 @@ def _perform(request: Message, frames: Frames) -> object:
             _send_folder(path, frames)
         case "upload":
             return receiving.upload(path, frames.receive(), request["taken"], request["version"])
+        case "unpack":
+            unpacking.unpack(path, frames.receive(), request["mark"])
         case "add_part":
             return receiving.add_part(request["upload"], request["offset"], frames.receive())
         case "join_parts":

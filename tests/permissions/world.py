@@ -88,6 +88,7 @@ class World:
         ids["invitations"] = admin.post(invitations, email="a@example.com", role="member")["id"]
         ids["allowed-hosts"] = AllowedHost.objects.create(workspace=workspace, host="a.test").pk
         ids["private-hosts"] = PrivateHost.objects.create(host="b.test").pk
+        ids["skills"] = "data-analysis"
         ids["network-presets"] = next(iter(PRESETS))
         ids["folders"] = ServerFolder.objects.create(workspace=workspace, path="/nowhere").pk
         ids["providers"], ids["models"] = Provider.objects.get().pk, Model.objects.get().pk

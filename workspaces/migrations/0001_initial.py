@@ -86,27 +86,24 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Skill',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('name', models.CharField(max_length=64)),
+                ('description', models.TextField()),
+                ('text', models.TextField(help_text='Its SKILL.md.')),
+                ('version', models.UUIDField(default=uuid.uuid4, help_text='New whenever it or its files change.')),
+                ('enabled', models.BooleanField(default=True)),
+                ('workspace', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to='workspaces.workspace')),
+            ],
+        ),
+        migrations.CreateModel(
             name='ServerFolder',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('path', models.CharField(max_length=1000, unique=True)),
                 ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='folders', to='workspaces.workspace')),
             ],
-        ),
-        migrations.CreateModel(
-            name='IdempotencyKey',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(max_length=255)),
-                ('fingerprint', models.CharField()),
-                ('status', models.PositiveSmallIntegerField(null=True)),
-                ('body', models.BinaryField(default=b'')),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('user', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL)),
-            ],
-            options={
-                'constraints': [models.UniqueConstraint(fields=('user', 'key'), name='key_once')],
-            },
         ),
         migrations.CreateModel(
             name='Project',
@@ -133,10 +130,6 @@ class Migration(migrations.Migration):
                 ('folder', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='workspaces.serverfolder')),
                 ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='projects', to='workspaces.workspace')),
             ],
-            options={
-                'indexes': [models.Index(fields=['status'], name='projects_by_status'), models.Index(fields=['-created_at'], name='newest_projects')],
-                'constraints': [models.CheckConstraint(condition=models.Q(('git_url', ''), ('folder', None), _connector='OR'), name='one_source'), models.CheckConstraint(condition=models.Q(('open', True), ('opens_conversations', False), _connector='OR'), name='open_conversations_in_open_projects')],
-            },
         ),
         migrations.CreateModel(
             name='Member',
@@ -146,9 +139,6 @@ class Migration(migrations.Migration):
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to=settings.AUTH_USER_MODEL)),
                 ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='members', to='workspaces.workspace')),
             ],
-            options={
-                'constraints': [models.UniqueConstraint(fields=('workspace', 'user'), name='member_once')],
-            },
         ),
         migrations.CreateModel(
             name='Invitation',
@@ -161,8 +151,72 @@ class Migration(migrations.Migration):
                 ('inviter', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('workspace', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='invitations', to='workspaces.workspace')),
             ],
+        ),
+        migrations.CreateModel(
+            name='IdempotencyKey',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('key', models.CharField(max_length=255)),
+                ('fingerprint', models.CharField()),
+                ('status', models.PositiveSmallIntegerField(null=True)),
+                ('body', models.BinaryField(default=b'')),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('user', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL)),
+            ],
             options={
-                'constraints': [models.UniqueConstraint(fields=('workspace', 'email'), name='invited_once')],
+                'constraints': [models.UniqueConstraint(fields=('user', 'key'), name='key_once')],
             },
+        ),
+        migrations.CreateModel(
+            name='SkillFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('path', models.CharField()),
+                ('content', models.BinaryField()),
+                ('executable', models.BooleanField(default=False)),
+                ('skill', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='files', to='workspaces.skill')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('skill', 'path'), name='skill_file_path')],
+            },
+        ),
+        migrations.CreateModel(
+            name='SwitchedOffSkill',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=64)),
+                ('workspace', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to='workspaces.workspace')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('workspace', 'name'), name='skill_off')],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name='skill',
+            constraint=models.UniqueConstraint(fields=('workspace', 'name'), name='skill_name'),
+        ),
+        migrations.AddIndex(
+            model_name='project',
+            index=models.Index(fields=['status'], name='projects_by_status'),
+        ),
+        migrations.AddIndex(
+            model_name='project',
+            index=models.Index(fields=['-created_at'], name='newest_projects'),
+        ),
+        migrations.AddConstraint(
+            model_name='project',
+            constraint=models.CheckConstraint(condition=models.Q(('git_url', ''), ('folder', None), _connector='OR'), name='one_source'),
+        ),
+        migrations.AddConstraint(
+            model_name='project',
+            constraint=models.CheckConstraint(condition=models.Q(('open', True), ('opens_conversations', False), _connector='OR'), name='open_conversations_in_open_projects'),
+        ),
+        migrations.AddConstraint(
+            model_name='member',
+            constraint=models.UniqueConstraint(fields=('workspace', 'user'), name='member_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='invitation',
+            constraint=models.UniqueConstraint(fields=('workspace', 'email'), name='invited_once'),
         ),
     ]

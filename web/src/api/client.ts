@@ -56,7 +56,9 @@ function write<T>(method: string, path: string, body?: unknown, key?: string): P
   const headers = new Headers({ "Content-Type": "application/json", "X-CSRFToken": csrfToken() });
   if (key) headers.set("Idempotency-Key", key);
   if (body instanceof Blob) headers.set("Content-Type", "application/octet-stream");
-  const content = body instanceof Blob ? body : JSON.stringify(body ?? {});
+  if (body instanceof FormData) headers.delete("Content-Type"); // The browser adds its boundary.
+  const content =
+    body instanceof Blob || body instanceof FormData ? body : JSON.stringify(body ?? {});
   return request(path, { method, headers, body: content });
 }
 

@@ -320,6 +320,8 @@ export interface components {
             text: string;
             /** Files */
             files: components["schemas"]["File"][];
+            /** Skills */
+            skills: string[];
             /** Left Out */
             left_out: string[];
             /** Sources */
@@ -796,6 +798,8 @@ export interface components {
             files?: string[];
             /** @description Lets a private conversation's files into the sandbox of its open project. */
             copy_files?: boolean;
+            /** @description Up to 5 skills to load, by name. Left out of an edit or a rerun, they stay. */
+            skills?: string[];
             /** @description The address that you have in Preview. The agent is told its first 2,000 characters. */
             page?: string;
             /** @description Hand it to a turn that you started, at that turn's next step. */
@@ -1200,6 +1204,19 @@ export interface components {
             previous?: string | null;
             results: components["schemas"]["SiteModel"][];
         };
+        PaginatedSkillList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["Skill"][];
+        };
         PaginatedSubagentStateList: {
             /**
              * Format: uri
@@ -1266,6 +1283,8 @@ export interface components {
             files?: string[];
             /** @description Lets a private conversation's files into the sandbox of its open project. */
             copy_files?: boolean;
+            /** @description Up to 5 skills to load, by name. Left out of an edit or a rerun, they stay. */
+            skills?: string[];
             /** @description The address that you have in Preview. The agent is told its first 2,000 characters. */
             page?: string;
         };
@@ -1364,6 +1383,15 @@ export interface components {
             public_shares?: boolean;
             /** @description Only site admins may purge. */
             purge_reserved?: boolean;
+        };
+        PatchedWholeSkillRequest: {
+            /** @description Letters, digits and hyphens. No command's name. */
+            name?: string;
+            /** @description What it does and when to use it. */
+            description?: string;
+            enabled?: boolean;
+            /** @description Markdown: the body of its SKILL.md. */
+            instructions?: string;
         };
         PatchedWorkspaceRequest: {
             name?: string;
@@ -1536,6 +1564,8 @@ export interface components {
             shortened: boolean;
             /** Files */
             files: components["schemas"]["File"][];
+            /** Skills */
+            skills: string[];
             author: components["schemas"]["Author"];
             /** Model */
             model: string;
@@ -1596,6 +1626,8 @@ export interface components {
             files?: string[];
             /** @description Lets a private conversation's files into the sandbox of its open project. */
             copy_files?: boolean;
+            /** @description Up to 5 skills to load, by name. Left out of an edit or a rerun, they stay. */
+            skills?: string[];
             /** @description The address that you have in Preview. The agent is told its first 2,000 characters. */
             page?: string;
             /** @description The message to replace: the `editable` one. */
@@ -1898,6 +1930,34 @@ export interface components {
             public_shares?: boolean;
             /** @description Only site admins may purge. */
             purge_reserved?: boolean;
+        };
+        Skill: {
+            /** @description Letters, digits and hyphens. No command's name. */
+            name: string;
+            /** @description What it does and when to use it. */
+            description: string;
+            enabled?: boolean;
+            readonly built_in: boolean;
+        };
+        SkillFile: {
+            path: string;
+            size: number;
+        };
+        SkillFileRequest: {
+            path: string;
+            size: number;
+        };
+        SkillUploadRequest: {
+            /**
+             * Format: binary
+             * @description A SKILL.md, or a zip or tar.gz of one or more skills.
+             */
+            file: string;
+            /**
+             * @description Those of the same names.
+             * @default false
+             */
+            replace?: boolean;
         };
         /**
          * Snapshot
@@ -2272,6 +2332,26 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        WholeSkill: {
+            /** @description Letters, digits and hyphens. No command's name. */
+            name: string;
+            /** @description What it does and when to use it. */
+            description: string;
+            enabled?: boolean;
+            readonly built_in: boolean;
+            /** @description Markdown: the body of its SKILL.md. */
+            instructions: string;
+            readonly files: components["schemas"]["SkillFile"][];
+        };
+        WholeSkillRequest: {
+            /** @description Letters, digits and hyphens. No command's name. */
+            name: string;
+            /** @description What it does and when to use it. */
+            description: string;
+            enabled?: boolean;
+            /** @description Markdown: the body of its SKILL.md. */
+            instructions: string;
         };
         Workspace: {
             /** Format: uuid */

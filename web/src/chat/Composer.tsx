@@ -1,7 +1,7 @@
 /** Where a message is typed and sent, a row of Up next is edited, and a run is stopped. */
 
 import { useComputed, useSignalEffect } from "@preact/signals";
-import { ArrowUp, Pencil, Square } from "lucide-preact";
+import { ArrowUp, Pencil, ScrollText, Square } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
 import { AttachButton } from "../attachments/AttachButton";
 import { filesHoldSend } from "../attachments/draft";
@@ -10,6 +10,7 @@ import type { Conversation } from "../conversation/conversation";
 import { Button, IconButton } from "../ui/Button";
 import { isKey, isSpareEscape } from "../ui/keys";
 import { lazy } from "../ui/lazy";
+import { Menu } from "../ui/Menu";
 import { Spinner } from "../ui/Spinner";
 import { useWindowEvent } from "../ui/useWindowEvent";
 import { announceCommands } from "./announce";
@@ -18,15 +19,24 @@ import { MemoryRing } from "./MemoryRing";
 import { usePalette } from "./Palette";
 import { EffortPicker, ModelPicker, PermissionsPicker } from "./Pickers";
 import { helpOpen } from "./slash/help";
-import { atOwnQuestion, enterSteers, isTouch, placeholder, submit } from "./submit";
+import { atOwnQuestion, enterSteers, isEmpty, isTouch, placeholder, submit } from "./submit";
 import "./composer.css";
 
 const Tray = lazy(() => import("../attachments/Tray"));
+const Chips = lazy(() => import("../skills/Chips"));
+const SkillItems = lazy(() => import("../skills/picking"));
 const Help = lazy(() => import("./Help"));
 
 /** More than enough text to bring the field to its greatest height. */
 const SIZING_CHARACTERS = 3000;
 const DOING = { compact: "Summarising conversation", clear: "Clearing conversation" };
+const SKILLS_BUTTON = {
+  small: true,
+  class: "icon skills-button",
+  icon: ScrollText,
+  title: "Pick skills",
+  "aria-label": "Pick skills",
+};
 
 type Props = { conversation: Conversation };
 
@@ -64,6 +74,7 @@ export function Composer({ conversation }: Props) {
       )}
       {!editing && <GuideOffer conversation={conversation} />}
       {hasFiles && !editing && <Tray conversation={conversation} />}
+      <Skills conversation={conversation} />
       <Text conversation={conversation} />
       {editing ? <EditBar conversation={conversation} /> : <Bar conversation={conversation} />}
       {helpOpen.value && <Help />}
@@ -89,6 +100,17 @@ function GuideOffer({ conversation }: Props) {
       </Button>
     </p>
   );
+}
+
+function Skills({ conversation: { edit, refusal, skills } }: Props) {
+  const names = edit.value ? edit.value.skills : skills.value;
+  const change = (left: string[]) => {
+    if (edit.value) edit.value = { ...edit.value, skills: left };
+    else skills.value = left;
+    refusal.value = "";
+    keepFocus();
+  };
+  return names?.length ? <Chips names={names} onChange={change} /> : null;
 }
 
 function Text({ conversation }: Props) {
@@ -128,6 +150,9 @@ function Bar({ conversation }: Props) {
   return (
     <div class="composer-bar">
       <AttachButton conversation={conversation} />
+      <Menu label="Skills" placement="top-start" trigger={SKILLS_BUTTON}>
+        <SkillItems conversation={conversation} />
+      </Menu>
       <PermissionsPicker conversation={conversation} />
       <span class="composer-space" />
       <ModelPicker conversation={conversation} />
@@ -166,9 +191,7 @@ function EditBar({ conversation }: Props) {
 }
 
 function Action({ conversation }: Props) {
-  const empty = useComputed(
-    () => !conversation.draft.value.trim() && !conversation.files.value.length,
-  ).value;
+  const empty = useComputed(() => isEmpty(conversation)).value;
   const run = conversation.run.value;
   if (conversation.stopping.value)
     return (

@@ -1,4 +1,4 @@
-/** The list of commands that a leading `/` opens over the composer, which keeps the focus. */
+/** The list of commands and skills that a leading `/` opens over the composer, which keeps the focus. */
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Conversation } from "../conversation/conversation";
@@ -17,6 +17,12 @@ export function usePalette(conversation: Conversation) {
   const commands = query === undefined || dismissed ? [] : matching(conversation, query);
   const active = commands[index] ?? commands[0];
 
+  const opened = query !== undefined;
+  useLayoutEffect(() => {
+    // Without them, the palette still has its commands.
+    if (opened)
+      import("../skills/picking").then((skills) => skills.refreshSkills()).catch(() => {});
+  }, [opened]);
   useLayoutEffect(() => {
     if (active) document.getElementById(optionId(active))?.scrollIntoView({ block: "nearest" });
   }, [active]);
@@ -35,7 +41,7 @@ export function usePalette(conversation: Conversation) {
   }
 
   const list = active && (
-    <div id="palette" class="palette" role="listbox" aria-label="Commands">
+    <div id="palette" class="palette" role="listbox" aria-label="Commands and skills">
       {commands.map((command) => (
         <button
           key={command.name}
@@ -50,6 +56,7 @@ export function usePalette(conversation: Conversation) {
         >
           <Usage command={command} />
           <span class="truncate">{command.summary}</span>
+          {command.skill && <span class="badge">Skill</span>}
         </button>
       ))}
     </div>

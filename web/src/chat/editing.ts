@@ -14,7 +14,7 @@ export function rowPath({ id }: Conversation, row: string): string {
 export async function startEdit(conversation: Conversation, row: Queued): Promise<void> {
   try {
     const { text } = row.shortened ? await api.get<Queued>(rowPath(conversation, row.id)) : row;
-    conversation.edit.value ??= { row: row.id, text };
+    conversation.edit.value ??= { row: row.id, text, skills: row.skills };
     conversation.refusal.value = "";
   } catch (error) {
     toastError(error);
@@ -31,7 +31,7 @@ export async function saveEdit(conversation: Conversation): Promise<void> {
   if (!edit?.text.trim() || edit.saving) return;
   conversation.edit.value = { ...edit, saving: true };
   try {
-    const body = { text: edit.text.trim() };
+    const body = { text: edit.text.trim(), skills: edit.skills };
     conversation.apply(await api.patch<State>(rowPath(conversation, edit.row), body));
     endEdit(conversation);
   } catch (error) {
@@ -47,6 +47,6 @@ export function rescueEdit(conversation: Conversation): void {
   batch(() => {
     endEdit(conversation);
     const reason = "The message left Up next before your edit was saved. The edit is below.";
-    if (edit.changed) giveBack(conversation, edit.text, reason);
+    if (edit.changed) giveBack(conversation, edit, reason);
   });
 }

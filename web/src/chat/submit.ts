@@ -26,14 +26,19 @@ export function enterSteers(conversation: Conversation): boolean {
   return !!me.value?.enter_steers && inOwnTurn(conversation) && !atCard;
 }
 
+export function isEmpty({ draft, files, skills }: Conversation): boolean {
+  return !draft.value.trim() && !files.value.length && !skills.value.length;
+}
+
 export function submit(conversation: Conversation, steer: boolean): void {
-  const text = conversation.draft.value.trim();
-  if ((!text && !conversation.files.value.length) || conversation.stopping.value) return;
-  const typed = commandIn(text);
+  if (isEmpty(conversation) || conversation.stopping.value) return;
+  const typed = commandIn(conversation.draft.value.trim());
   if (typed) {
     runCommand(conversation, typed.command, typed.argument);
-    return;
+    if (!typed.command.skill) return;
+    conversation.draft.value = typed.argument;
   }
+  const text = conversation.draft.value.trim();
   if (filesHoldSend(conversation)) {
     if (isUploading(conversation)) toast("Files are still uploading. Send again when they are in.");
     return;

@@ -8,7 +8,13 @@ import { Outbox } from "./outbox";
 
 export type Head = Omit<State, "entries" | "reset" | "earlier">;
 export type Choices = { model?: string; effort?: Effort; permissions?: Permissions };
-export type Edit = { row: string; text: string; changed?: boolean; saving?: boolean };
+export type Edit = {
+  row: string;
+  text: string;
+  skills?: string[];
+  changed?: boolean;
+  saving?: boolean;
+};
 export type Upload = {
   key: string;
   name: string;
@@ -30,6 +36,7 @@ export class Conversation {
 
   readonly draft = signal("");
   readonly files = signal<Attachment[]>([]);
+  readonly skills = signal<string[]>([]);
   /** Files on their way into the draft, and those that were refused. */
   readonly uploads = signal<Upload[]>([]);
   /** The draft's files may go into the sandbox of an open project. */

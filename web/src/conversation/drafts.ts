@@ -11,6 +11,7 @@ type Stored = {
   text?: string;
   files?: Attachment[];
   copyFiles?: boolean;
+  skills?: string[];
   edit?: Edit;
   doubtful?: Outgoing;
 } & Choices;
@@ -36,7 +37,7 @@ function placeOf({ id, startsIn }: Conversation): string {
 }
 
 function serialise(conversation: Conversation): string | null {
-  const { draft, files, copyFiles, edit, choices, head, outbox } = conversation;
+  const { draft, files, copyFiles, skills, edit, choices, head, outbox } = conversation;
   const hasFiles = files.value.length > 0;
   // A setting that the conversation has taken on is no longer part of the draft.
   const unsent = (name: "model" | "effort") =>
@@ -45,8 +46,10 @@ function serialise(conversation: Conversation): string | null {
     text: draft.value || undefined,
     files: hasFiles ? files.value : undefined,
     copyFiles: (hasFiles && copyFiles.value) || undefined,
+    skills: skills.value.length ? skills.value : undefined,
     edit: edit.value ? { ...edit.value, saving: undefined } : undefined,
-    doubtful: ((draft.value || hasFiles) && outbox.doubtful.value) || undefined,
+    doubtful:
+      ((draft.value || hasFiles || skills.value.length) && outbox.doubtful.value) || undefined,
     model: unsent("model"),
     effort: unsent("effort"),
     permissions: head.value ? undefined : choices.value.permissions,
@@ -55,10 +58,13 @@ function serialise(conversation: Conversation): string | null {
 }
 
 function restore(conversation: Conversation, json: string | null): void {
-  const { text, files, copyFiles, edit, doubtful, ...choices }: Stored = JSON.parse(json ?? "{}");
+  const { text, files, copyFiles, skills, edit, doubtful, ...choices }: Stored = JSON.parse(
+    json ?? "{}",
+  );
   conversation.draft.value = text ?? "";
   conversation.files.value = files ?? [];
   conversation.copyFiles.value = !!copyFiles;
+  conversation.skills.value = skills ?? [];
   conversation.edit.value = edit ?? null;
   conversation.outbox.doubtful.value = doubtful ?? null;
   conversation.choices.value = choices;

@@ -11,6 +11,7 @@ export type Outgoing = {
   steer: boolean;
   files?: Attachment[];
   copyFiles?: boolean;
+  skills?: string[];
   /** The address that was in Preview. */
   page?: string;
   /** As they were when it was sent: a repeat must be the very same request. */

@@ -31,6 +31,7 @@ export function send(
     steer,
     files,
     copyFiles: copyFiles.value,
+    skills: command ? [] : conversation.skills.value,
     page: previewed(conversation),
     choices: choices.value,
     project,
@@ -41,6 +42,7 @@ export function send(
     if (!command) {
       conversation.files.value = [];
       conversation.uploads.value = [];
+      conversation.skills.value = [];
       copyFiles.value = false;
     }
     outbox.doubtful.value = null;
@@ -55,13 +57,18 @@ export function resume(conversation: Conversation, message: Outgoing): void {
   } else {
     conversation.outbox.doubtful.value = message;
     giveFilesBack(conversation, message);
-    giveBack(conversation, message.text, "The page closed before the server confirmed it.");
+    giveBack(conversation, message, "The page closed before the server confirmed it.");
   }
 }
 
-/** Puts text back in the composer, ahead of whatever has been typed since. */
-export function giveBack({ draft, refusal }: Conversation, text: string, reason: string): void {
-  draft.value = [text, draft.value].filter(Boolean).join("\n\n");
+/** Puts text and skills back in the composer, ahead of whatever has been typed since. */
+export function giveBack(
+  { draft, skills, refusal }: Conversation,
+  unsent: Pick<Outgoing, "text" | "skills">,
+  reason: string,
+): void {
+  draft.value = [unsent.text, draft.value].filter(Boolean).join("\n\n");
+  skills.value = [...new Set([...(unsent.skills ?? []), ...skills.value])];
   refusal.value = reason;
 }
 
@@ -72,8 +79,8 @@ function giveFilesBack({ files, copyFiles }: Conversation, message: Outgoing): v
   files.value = [...message.files, ...files.value];
 }
 
-function contentOf({ text, project, files, copyFiles }: Partial<Outgoing>) {
-  return JSON.stringify([text, project, files?.map(({ id }) => id) ?? [], !!copyFiles]);
+function contentOf({ text, project, files, copyFiles, skills }: Partial<Outgoing>) {
+  return JSON.stringify([text, project, files?.map(({ id }) => id) ?? [], !!copyFiles, skills]);
 }
 
 function dispatch(conversation: Conversation, message: Outgoing): void {
@@ -86,9 +93,17 @@ function dispatch(conversation: Conversation, message: Outgoing): void {
   });
 }
 
-function bodyOf({ text, steer, files, copyFiles, page, choices: { model, effort } }: Outgoing) {
+function bodyOf({
+  text,
+  steer,
+  files,
+  copyFiles,
+  skills,
+  page,
+  choices: { model, effort },
+}: Outgoing) {
   const ids = files?.map(({ id }) => id);
-  return { text, steer, model, effort, page, files: ids, copy_files: copyFiles };
+  return { text, steer, model, effort, skills, page, files: ids, copy_files: copyFiles };
 }
 
 async function post(conversation: Conversation, message: Outgoing): Promise<void> {
@@ -118,5 +133,5 @@ function takeBack(conversation: Conversation, message: Outgoing, error: unknown)
   if (!conversation.outbox.remove(message)) return; // It arrived; only the answer was lost.
   if (error instanceof ApiError && error.passing) conversation.outbox.doubtful.value = message;
   giveFilesBack(conversation, message);
-  giveBack(conversation, message.text, explain(error));
+  giveBack(conversation, message, explain(error));
 }

@@ -1,7 +1,16 @@
 /** The sidebar. On a narrow screen it is a drawer over the page. */
 
 import { effect, signal } from "@preact/signals";
-import { Bookmark, ChevronsUpDown, LibraryBig, Settings, SquarePen } from "lucide-preact";
+import {
+  Bookmark,
+  Brain,
+  ChevronsUpDown,
+  LibraryBig,
+  Plug,
+  ScrollText,
+  Settings,
+  SquarePen,
+} from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { workspace } from "../conversation/open";
 import { ProjectHeading, ProjectList } from "../projects/ProjectList";
@@ -112,16 +121,21 @@ function Links({ workspace }: { workspace: string }) {
   const links = [
     { page: "bookmarks", label: "Bookmarks", Icon: Bookmark, id: workspace },
     { page: "library", label: "Library", Icon: LibraryBig, id: workspace },
+    { page: "settings", label: "Skills", Icon: ScrollText, id: "skills" },
+    { page: "settings", label: "Connectors", Icon: Plug, id: "connectors" },
+    { page: "settings", label: "Memory", Icon: Brain, id: "memory" },
     { page: "settings", label: "Settings", Icon: Settings, id: "" },
   ];
+  const here = links.filter(({ page }) => page === route.value.page);
+  const current = here.find(({ id }) => id === route.value.id) ?? here.at(-1);
   return (
     <div class="sidebar-links">
       {links.map(({ page, label, Icon, id }) => (
         <a
-          key={page}
+          key={label}
           class="row"
           href={`/${page}/${id}`}
-          aria-current={route.value.page === page ? "page" : undefined}
+          aria-current={label === current?.label ? "page" : undefined}
         >
           <Icon />
           {label}

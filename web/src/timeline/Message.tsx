@@ -6,6 +6,7 @@ import { useRef } from "preact/hooks";
 import type { Entry } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
 import { me } from "../session";
+import Chips from "../skills/Chips";
 import { IconButton } from "../ui/Button";
 import { lazy } from "../ui/lazy";
 import { Bubble } from "./Bubble";
@@ -34,13 +35,14 @@ export function Message({ entry, conversation }: EntryProps) {
     <>
       <Author author={author} conversation={conversation} />
       {entry.files.length > 0 && <Files conversation={conversation} files={entry.files} />}
+      {edited.value === null && <Chips names={entry.skills} />}
       {edited.value === null ? (
         <div ref={row} class="message-row">
           {editable && <IconButton small icon={Pencil} label="Edit and rerun" onClick={edit} />}
           {text && <Bubble text={text} unfolded={conversation.kept(`whole/${number}`, false)} />}
         </div>
       ) : (
-        <MessageEditor conversation={conversation} entry={number} text={edited} onCancel={cancel} />
+        <MessageEditor conversation={conversation} entry={entry} text={edited} onCancel={cancel} />
       )}
       <Delivery entry={entry} />
     </>

@@ -3,16 +3,18 @@
 import type { Signal } from "@preact/signals";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { explain } from "../api/client";
+import type { Entry } from "../api/types";
 import { focusComposer } from "../chat/Composer";
 import type { Conversation } from "../conversation/conversation";
 import { rerun } from "../conversation/reruns";
+import Chips from "../skills/Chips";
 import { Button } from "../ui/Button";
 import { isKey } from "../ui/keys";
 import { viewportOf } from "./viewport";
 
 type Props = {
   conversation: Conversation;
-  entry: number;
+  entry: Entry;
   text: Signal<string | null>;
   onCancel: () => void;
 };
@@ -21,6 +23,7 @@ export function MessageEditor({ conversation, entry, text, onCancel }: Props) {
   const field = useRef<HTMLTextAreaElement>(null);
   const [busy, setBusy] = useState(false);
   const [refusal, setRefusal] = useState("");
+  const [skills, setSkills] = useState(entry.skills);
   const typed = text.value ?? "";
   useLayoutEffect(() => {
     // The Edit button has just gone. When scrolling draws this again, focus is somewhere else.
@@ -31,7 +34,7 @@ export function MessageEditor({ conversation, entry, text, onCancel }: Props) {
     if (busy || !typed.trim()) return;
     setBusy(true);
     try {
-      await rerun(conversation, entry, typed.trim());
+      await rerun(conversation, entry.number, typed.trim(), skills);
       text.value = null;
       focusComposer();
       viewportOf(conversation).jumpToEnd();
@@ -39,6 +42,10 @@ export function MessageEditor({ conversation, entry, text, onCancel }: Props) {
       setRefusal(explain(error));
       setBusy(false);
     }
+  };
+  const keepSkills = (left: string[]) => {
+    setSkills(left);
+    field.current?.focus();
   };
   const onKeyDown = (event: KeyboardEvent) => {
     if (isKey(event, "Escape")) onCancel();
@@ -48,6 +55,7 @@ export function MessageEditor({ conversation, entry, text, onCancel }: Props) {
   };
   return (
     <fieldset class="message-editor" aria-label="Edit and rerun" onKeyDown={onKeyDown}>
+      <Chips names={skills} onChange={keepSkills} />
       <textarea
         ref={field}
         aria-label="Edited text"

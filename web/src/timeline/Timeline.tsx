@@ -8,6 +8,7 @@ import type { Conversation } from "../conversation/conversation";
 import { offerNewApps } from "../preview/offering";
 import { query } from "../router";
 import { me } from "../session";
+import Chips from "../skills/Chips";
 import { Button } from "../ui/Button";
 import { lazy } from "../ui/lazy";
 import { Loading } from "../ui/Spinner";
@@ -79,6 +80,7 @@ function Tail({ conversation }: { conversation: Conversation }) {
         <div class="entry" data-kind="message">
           <Author author={me.value} conversation={conversation} />
           {!!sending.files?.length && <Files conversation={conversation} files={sending.files} />}
+          <Chips names={sending.skills} />
           {sending.text && <Bubble text={sending.text} />}
         </div>
       )}

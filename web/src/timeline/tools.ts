@@ -15,6 +15,7 @@ import {
   MessageCircleQuestion,
   MousePointerClick,
   Presentation,
+  ScrollText,
   Search,
   SquareTerminal,
   TextSearch,
@@ -68,6 +69,7 @@ const TOOLS: Record<string, Wording> = {
     verbs: ["Read an artifact", "Read an artifact"],
     target: "file",
   },
+  skill: { icon: ScrollText, verbs: ["Read skill", "Read skill"], target: "name" },
   reread: { icon: BookOpenText, verbs: ["Reread history", "Reread history"], target: "contains" },
 };
 

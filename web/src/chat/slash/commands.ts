@@ -1,7 +1,11 @@
-/** The slash commands, and how typed text finds one. A new command is a file and a line here. */
+/**
+ * The slash commands, and how typed text finds one. A new command is a file, a line here, and its
+ * names in the server's list of those that no skill may take.
+ */
 
-import { batch } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import type { Conversation } from "../../conversation/conversation";
+import { workspace } from "../../conversation/open";
 import { attach } from "./attach";
 import { clear } from "./clear";
 import { compact } from "./compact";
@@ -11,6 +15,7 @@ import { model } from "./model";
 import { newChat } from "./new";
 import { rename } from "./rename";
 import { share } from "./share";
+import { skills } from "./skills";
 import { stop } from "./stop";
 
 export type Command = {
@@ -22,6 +27,8 @@ export type Command = {
   argument?: string;
   /** Keeps it out of the palette unless `met`. `when` ends "It works only…". */
   needs?: { when: string; met: (conversation: Conversation) => boolean };
+  /** It stands for a skill, which running it adds to the draft. */
+  skill?: boolean;
   run: (conversation: Conversation, argument: string) => void;
 };
 
@@ -34,9 +41,14 @@ export const COMMANDS: Command[] = [
   effort,
   share,
   attach,
+  skills,
   compact,
   clear,
 ];
+
+/** Fetched whenever the palette or the composer's menu opens. */
+export const skillsByWorkspace = signal<Record<string, Command[]>>({});
+export const skillsHere = () => skillsByWorkspace.value[workspace.value?.id ?? ""];
 
 const namesOf = ({ name, aliases = [] }: Command) => [name, ...aliases];
 
@@ -44,7 +56,8 @@ const namesOf = ({ name, aliases = [] }: Command) => [name, ...aliases];
 export function matching(conversation: Conversation, query: string): Command[] {
   const typed = query.toLowerCase();
   const starts = (word: string) => word.startsWith(typed);
-  const usable = COMMANDS.filter(({ needs }) => needs?.met(conversation) ?? true);
+  const all = [...COMMANDS, ...(skillsHere() ?? [])];
+  const usable = all.filter(({ needs }) => needs?.met(conversation) ?? true);
   // A command typed in full must never run another in its place.
   if (COMMANDS.some((each) => namesOf(each).includes(typed) && !usable.includes(each))) return [];
   const ranked = [
@@ -58,8 +71,9 @@ export function matching(conversation: Conversation, query: string): Command[] {
 
 export function commandIn(text: string): { command: Command; argument: string } | null {
   const [, name = "", argument = ""] = text.match(/^[/$](\S+)\s*(.*)$/s) ?? [];
-  const command = COMMANDS.find((each) => namesOf(each).includes(name.toLowerCase()));
-  return command && (command.argument || !argument) ? { command, argument } : null;
+  const all = [...COMMANDS, ...(skillsHere() ?? [])];
+  const command = all.find((each) => namesOf(each).includes(name.toLowerCase()));
+  return command && (command.argument || command.skill || !argument) ? { command, argument } : null;
 }
 
 export function runCommand(conversation: Conversation, command: Command, argument = ""): void {

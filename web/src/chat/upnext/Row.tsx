@@ -7,6 +7,7 @@ import {
   GitBranch,
   Paperclip,
   Pencil,
+  ScrollText,
   Trash2,
   X,
 } from "lucide-preact";
@@ -35,6 +36,7 @@ export function Row({ conversation, row, place }: Props) {
   const movable = mine && row.status === "waiting" && place.bottom > place.top;
   const status = editing ? "Editing" : STATUSES[row.status];
   const names = row.files.map(({ name }) => name).join(", ");
+  const skills = row.skills.join(", ");
 
   // An element that moves in the document loses the focus.
   const item = useRef<HTMLLIElement>(null);
@@ -70,6 +72,12 @@ export function Row({ conversation, row, place }: Props) {
           {row.files.length}
         </span>
       )}
+      {skills && (
+        <span class="up-next-files" role="img" aria-label={`Using ${skills}`} title={skills}>
+          <ScrollText />
+          {row.skills.length}
+        </span>
+      )}
       {!mine && <span class="up-next-author truncate">{row.author.name}</span>}
       {status && <Badge tone="accent">{status}</Badge>}
       {!editing && <Actions conversation={conversation} row={row} place={place} mine={mine} />}
@@ -94,6 +102,7 @@ function Text({ row, names }: { row: Queued; names: string }) {
           {row.shortened && "…"}
         </p>
         {names && <p class="muted">With {names}</p>}
+        {row.skills.length > 0 && <p class="muted">Using {row.skills.join(", ")}</p>}
       </div>
     </Popover>
   );

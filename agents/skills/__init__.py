@@ -1,0 +1,1 @@
+"""Skills: taking them in, listing them to the model and loading them."""

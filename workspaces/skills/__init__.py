@@ -1,0 +1,1 @@
+"""A workspace's skills: their format, their rows and those that come with CubePlex."""
