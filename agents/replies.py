@@ -157,7 +157,8 @@ def _keep_summary(change: Change, run: Run, call: ModelCall, answer: Answer) -> 
 def _keep_reply(change: Change, run: Run, call: ModelCall, answer: Answer) -> None:
     calls = [block for block in answer.blocks if block["type"] == "call"]
     if not calls:
-        call.entry.details |= sources.behind(run, call.request, answer.text)
+        root = change.conversation.root_id
+        call.entry.details |= sources.behind(root, run, call.request, answer.text)
     _keep(change, run, call, answer, answer.blocks)
     change.update(run, steps=run.steps + 1, ceiling=None)
     for block in calls:

@@ -30,8 +30,8 @@ class _Image(BaseModel):
 
 
 class _Usage(BaseModel):
-    input_tokens: int = Field(0, ge=0, lt=2**31)
-    output_tokens: int = Field(0, ge=0, lt=2**31)
+    input_tokens: int = Field(default=0, ge=0, lt=2**31)
+    output_tokens: int = Field(default=0, ge=0, lt=2**31)
 
 
 class _Answer(BaseModel):

@@ -78,7 +78,7 @@ async def _read(call: Call, arguments: Reading) -> Result:
         return Result(refusal.message, failed=True)
     if arguments.offset >= len(page.text):
         return Result(f"The page has only {len(page.text):,} characters.", failed=True)
-    source = sources.source(arguments.url, page.title)
+    source = sources.source(arguments.url.partition("#")[0], page.title)
     await database(sources.keep, call.entry, [source])
     head = f"{source['title']}\n{source['url']}\n\n".lstrip()
     end = arguments.offset + max(room(call) - len(head), 1)

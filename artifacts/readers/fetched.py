@@ -15,17 +15,18 @@ def read(data: bytes, suffix: str) -> Reading:
     declared = None
     with suppress(LookupError, ValueError):  # No charset, an unknown one, or a wrong one.
         declared = body.decode(about["charset"])
-    if about["html"]:
-        return _html(declared or body, about["url"])
+    if about["html"] and (page := _html(declared or body, about["url"])):
+        return page
     parts = [declared] if declared else text.read(body, suffix).parts
     return Reading("text", "text/plain", "", parts)
 
 
-def _html(markup: str | bytes, url: str) -> Reading:
+def _html(markup: str | bytes, url: str) -> Reading | None:
+    """Return None for bare text or a fragment, which some servers call HTML."""
     import trafilatura  # Plain text need not wait for it.
 
     if (tree := trafilatura.load_html(markup)) is None:
-        return Reading("text", "text/html", "")
+        return None
     title = tree.findtext(".//title") or ""
     tree.make_links_absolute(url, handle_failures="discard")
     main = trafilatura.extract(

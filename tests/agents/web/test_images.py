@@ -1,7 +1,10 @@
 """Generating images."""
 
 import pytest
+from asgiref.sync import async_to_sync
 
+from artifacts.versions import present_bytes
+from conversations.models import Conversation
 from providers.models import Usage
 from tests.agents.test_approvals import told
 from tests.agents.web.outside import KEY
@@ -33,3 +36,14 @@ def test_an_image_becomes_an_artifact_and_is_paid_for(admin, person, outside, sc
     person.answer(run["cards"][0])
     person.wait(run["id"])
     assert person.entries(chat, "outcome")[-1]["changes"]["paths"] == ["site/hero.png"]
+
+
+def test_what_a_subagent_presents_belongs_to_the_main_conversation(person):
+    main = Conversation.objects.get(pk=person.start())
+    child = Conversation.objects.create(parent=main, workspace=main.workspace, creator=main.creator)
+    for number, name in enumerate(["a.png", "b.png"], 1):
+        entry = child.entries.create(number=number, seq=1, kind="tool")
+        async_to_sync(present_bytes)(call=entry, content=b"png", path=name, title="")
+        assert child.entries.get(number=number).details["artifact"]["number"] == number
+    listed = person.get(f"artifacts/?conversation={main.pk}")["results"]
+    assert [row["title"] for row in listed] == ["b.png", "a.png"]

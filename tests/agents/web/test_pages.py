@@ -24,7 +24,7 @@ async def refusal(address, *private_hosts):
 async def test_text_and_pdfs_are_read_through_redirects(outside):
     outside.files = {
         "moved": redirect("notes.txt"),
-        "notes.txt": {"text": "Привет", "charset": "koi8-r"},
+        "notes.txt": {"text": "Привет", "charset": "koi8-r", "content_type": "text/html"},
         "paper": {"body": pdf("High water")},
     }
     assert await pages.read(outside.page("moved"), [outside.host]) == ("notes.txt", "Привет", True)

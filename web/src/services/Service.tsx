@@ -20,13 +20,12 @@ type Props<T> = {
   saved: Signal<T | null>;
   name: string;
   about: string;
-  testing?: string;
   onEdit: () => void;
   children?: (service: T, change: (fields: Partial<T>) => void) => ComponentChildren;
 };
 
 export function Service<T extends Saved>(props: Props<T>) {
-  const { title, path, saved, name, about, testing, onEdit, children } = props;
+  const { title, path, saved, name, about, onEdit, children } = props;
   const service = saved.value;
   const [removing, setRemoving] = useState(false);
   const [passed, setPassed] = useState("");
@@ -55,7 +54,7 @@ export function Service<T extends Saved>(props: Props<T>) {
         <Rows>
           <Row title={service ? name : "Not set up"} hint={service?.base_url}>
             {service && (
-              <Button small busy={busy} title={testing} onClick={test}>
+              <Button small busy={busy} onClick={test}>
                 Test
               </Button>
             )}

@@ -54,8 +54,7 @@ function Both(loaded: Services) {
         path="site/services/images/"
         saved={images}
         name={images.value?.model ?? ""}
-        about="Through OpenAI's Images API. Images become artifacts, and count towards usage."
-        testing="A test makes one image of low quality, which is billed."
+        about="Through OpenAI's Images API. Images become artifacts and count towards usage. A test makes one cheap image, which is billed."
         onEdit={() => setEditing("images")}
       />
       {editing === "search" && <SearchDialog saved={search} onClose={close} />}
