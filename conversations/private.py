@@ -14,8 +14,8 @@ from conversations.statuses import EntryKind
 from core.errors import RefusalError
 
 NOTICE = (
-    "The agent drew on your private memories or your other private conversations here. What it "
-    "was given stays hidden, but its own words may repeat some of it."
+    "The agent drew on your private memories or conversations here. Those are held back, but its "
+    "replies may repeat parts of them."
 )
 WITHHELD = "This result drew on private memories or conversations, so it is withheld."
 UNSIGNED = """

@@ -18,7 +18,7 @@ from providers.exchange import text_of
 
 MOST = 8  # With one message, besides those that are always given.
 SHARE_OF_WINDOW = 0.05
-ENDS, END_WORDS = 1000, 40  # How much of each end of a message is matched.
+ENDS, END_WORDS = 1000, 20  # How much of each end of a message is matched.
 COMMON = 100  # Of the memories on a shelf that hold a word, only so many of the newest count.
 RARE = 3  # The weight of a word that five memories hold. It is always enough.
 TOOLS = ("recall", "remember")  # Their results show memories too.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from agents.context import memory_line
 from agents.memories.actions import forget_memory, save_memory
@@ -20,7 +20,6 @@ from conversations import private
 from conversations.models import Entry
 from core.database import database
 from core.errors import RefusalError
-from core.text import storable
 from workspaces.models import Permissions
 
 RESULTS = 20
@@ -39,9 +38,12 @@ class Recall(ToolArguments):
 
 
 class Remember(ToolArguments):
-    text: str = Field(max_length=MAX_CHARACTERS, pattern=r"\S")
-    scope: Literal["", "personal", "project", "workspace"] = Field(
-        "", description="By default, the narrowest here."
+    model_config = ConfigDict(str_strip_whitespace=True)
+
+    text: SystemText = Field(min_length=1, max_length=MAX_CHARACTERS)
+    # A factory keeps the default out of the schema: some providers refuse an empty choice.
+    scope: Literal["personal", "project", "workspace"] = Field(
+        default_factory=str, description="By default, the narrowest here."
     )
     always: bool = Field(False, description="For every conversation, as a preference is.")
     replaces: int = Field(0, ge=0, description="The id of a memory that this corrects.")
@@ -80,11 +82,11 @@ def remember(call: Entry, arguments: Remember, room: int) -> str:
     assert call.run
     plan = _allowed(call, _plan_saving(call, arguments))
     shelf, old = plan.shelves[-1], plan.memory
-    kept = old and "always" not in arguments.model_fields_set
+    given = "always" in arguments.model_fields_set
     memory = save_memory(
         shelf=shelf,
-        text=storable(arguments.text).strip(),
-        always=old.always if old and kept else arguments.always,
+        text=arguments.text,
+        always=old.always if old and not given else arguments.always,
         by=call.run.starter,
         source=call.conversation.root,
         replacing=old,
@@ -108,7 +110,6 @@ def _plan_saving(call: Entry, arguments: Remember) -> Plan:
     scope = arguments.scope or (touched or shelves)[0].scope
     if (shelf := next((each for each in shelves if each.scope == scope), None)) is None:
         raise RefusalError("invalid", f"Nothing was saved. {MISSING[scope]}")
-    text = storable(arguments.text).strip()
     risk = "Every member of the workspace can read it, and the agent uses it in their work."
     if shelf.private:
         risk = "It becomes private, so the other members lose it."
@@ -118,9 +119,9 @@ def _plan_saving(call: Entry, arguments: Remember) -> Plan:
         risk += " It goes to every conversation that may use it."
     diff = ""
     if old and not touched[0].private:
-        diff = "".join([*_signed("-", old.text), *_signed("+", text)])
+        diff = "".join([*_signed("-", old.text), *_signed("+", arguments.text)])
     action = f"{'Correct' if old else 'Save'} a {shelf.scope} memory"
-    return Plan([*touched, shelf], old, Proposal(action, text, risk, diff))
+    return Plan([*touched, shelf], old, Proposal(action, arguments.text, risk, diff))
 
 
 def _plan_forgetting(call: Entry, arguments: Forget) -> Plan:

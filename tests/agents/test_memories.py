@@ -10,10 +10,11 @@ from agents.memories import actions
 from agents.memories.models import Cue, SavedMemory
 from agents.memories.recalling import newly_relevant
 from agents.traces.requests import rebuild
-from conversations.models import Conversation, Entry
+from conversations.models import Conversation, Entry, Run
 from cubeplex.tidying.erasing import finish_purges
 from tests.factories import served_model
 from tests.scripted import call, script
+from tests.services import wait_until
 from tests.transfer.samples import export
 from workspaces.models import AuditRecord
 
@@ -26,7 +27,7 @@ def listed(who, query=""):
     return [row["text"] for row in who.get(f"memories/?{query}")["results"]]
 
 
-def using(name, **arguments):
+def using(name, /, **arguments):
     return script({"calls": [call(name, **arguments)]}, "Done.")
 
 
@@ -71,9 +72,10 @@ def test_a_memory_travels_once_with_the_message_and_again_after_a_summary_or_a_c
 def test_matching_takes_one_query_and_none_in_a_workspace_without_memories(person, model):
     chat = person.start()
 
-    def given(text):
+    def given(text, summary=None, *later):
         conversation = Conversation.objects.select_related("workspace").get(pk=chat)
-        view = View(None, None, [Item(1, "message", "done", [{"type": "text", "text": text}])])
+        message = Item(1, "message", "done", [{"type": "text", "text": text}])
+        view = View(summary, None, [message, *later])
         newly_relevant(conversation, view, 100_000)
         with CaptureQueriesContext(connection) as queries:
             found = newly_relevant(conversation, view, 100_000)
@@ -96,6 +98,10 @@ def test_matching_takes_one_query_and_none_in_a_workspace_without_memories(perso
     ]
     assert given("写报告")[1] == ["季度报告在周五"]
     assert given("What is the time?") == (1, [])
+    # A summary in the middle of a turn takes them out of view, so its request is matched again.
+    summary = Entry(number=9)
+    assert given("Zoe?", summary, Item(7, "reply", "done", []))[1] == ["Zoë signs invoices"]
+    assert given("Zoe?", summary, Item(10, "reply", "done", [])) == (0, [])
     assert listed(person, "q=zoe+invoicing") == listed(person, "q=voic") == ["Zoë signs invoices"]
 
 
@@ -171,6 +177,25 @@ def test_opening_sharing_forking_or_exporting_later_gives_away_nothing_that_was_
         assert not tells([sent(scripted), teammate.state(each)])
         assert "Ghent" in sent(scripted)
     assert [rebuild(reply) for reply in replies[: len(traces)]] == traces
+
+
+def test_what_only_a_subagent_drew_on_is_withheld_too(person, scripted, worker):
+    add(person, "Allergic to SHELLFISH")
+    chat = person.start()
+    steps = iter([call("delegate", name="Scout", prompt="Look"), call("recall")])
+
+    def respond(body):
+        step = body["messages"][-1]["role"] == "user" and next(steps, None)
+        return {"calls": [step]} if step else "Done."
+
+    scripted.respond = respond
+    person.talk(chat, "Go")
+    wait_until(lambda: not Run.objects.filter(ended_at=None).exists())
+    results = Entry.objects.filter(kind="tool", conversation__parent=chat).values_list("blocks")
+    assert "SHELLFISH" in str(results.all())
+    assert person.get(f"conversations/{chat}/private-use/")["notice"]
+    person.do("PATCH", f"conversations/{chat}/", {"open": True, "confirm_private": True})
+    assert "SHELLFISH" not in str(results.all())
 
 
 def test_memories_go_with_their_member_their_project_or_the_purge_of_their_source(
