@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from pydantic import ConfigDict, Field
 
@@ -43,7 +43,7 @@ class Remember(ToolArguments):
     text: SystemText = Field(min_length=1, max_length=MAX_CHARACTERS)
     # A factory keeps the default out of the schema: some providers refuse an empty choice.
     scope: Literal["personal", "project", "workspace"] = Field(
-        default_factory=str, description="By default, the narrowest here."
+        default_factory=lambda: cast(Any, ""), description="By default, the narrowest here."
     )
     always: bool = Field(False, description="For every conversation, as a preference is.")
     replaces: int = Field(0, ge=0, description="The id of a memory that this corrects.")

@@ -40,7 +40,7 @@ class ShareSerializer(serializers.ModelSerializer[Share]):
         read_only_fields = ["conversation", "title", "created_at"]
 
 
-class NewShareSerializer(ShareSerializer, ConfirmPrivateSerializer):  # type: ignore[misc]
+class NewShareSerializer(ShareSerializer, ConfirmPrivateSerializer):
     class Meta(ShareSerializer.Meta):
         fields = ["public", "detailed", "confirm_private"]
 
