@@ -5,20 +5,18 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
+from agents.connectors import calling
 from agents.tools import TOOLS
-from agents.tools.tool import Proposal, Tool
+from agents.tools.tool import InvalidCallError, Proposal, Tool
 from conversations.cards import open_card
 from conversations.leases import Lease, holding
 from conversations.models import Entry
 from conversations.statuses import CardKind, EntryStatus, RunStatus
+from core.database import database
 from core.text import storable
 from workspaces.models import Permissions
 
 READ_ONLY = "This conversation is in Read only mode, so nothing was run."
-
-
-class InvalidCallError(Exception):
-    """The model must be told this, and nothing may run."""
 
 
 @dataclass(frozen=True)
@@ -28,8 +26,10 @@ class Parsed:
     arguments: BaseModel
 
 
-def parse(entry: Entry, offered: list[str]) -> Parsed:
+async def parse(entry: Entry, offered: list[str]) -> Parsed:
     name, text = entry.blocks[0]["name"], entry.blocks[0]["text"]
+    if name in offered and calling.is_call(name):
+        return Parsed(entry, *await database(calling.resolve, entry))
     if name not in offered or name not in TOOLS:
         tools = ", ".join(offered) or "none"
         raise InvalidCallError(
@@ -51,9 +51,9 @@ def parse(entry: Entry, offered: list[str]) -> Parsed:
 def needs_review(call: Parsed, permissions: str) -> bool:
     if call.tool.propose is None or call.entry.status == EntryStatus.RUNNING:
         return False
-    return permissions == Permissions.READ_ONLY or (
-        _asks(call, permissions) and not call.entry.details.get("approved")
-    )
+    if _is_forbidden(call, permissions):
+        return True
+    return _asks(call, permissions) and not call.entry.details.get("approved")
 
 
 def _asks(call: Parsed, permissions: str) -> bool:
@@ -69,18 +69,25 @@ def review(
     """Store the verdicts, and return whether the run goes on rather than waits for a person."""
     with holding(lease) as (change, run):
         permissions = change.conversation.effective_permissions
-        if permissions == Permissions.READ_ONLY:
-            invalid, proposed = invalid + [(call.entry, READ_ONLY) for call, _ in proposed], []
         for entry, why in invalid:
-            change.settle_call(entry, EntryStatus.FAILED, why)
+            if entry.status == EntryStatus.RUNNING:  # A worker began it while it was valid.
+                change.settle_call(entry, EntryStatus.UNKNOWN, "")
+            else:
+                change.settle_call(entry, EntryStatus.FAILED, why)
         for call in asking:
             if call.tool.questions:
                 content = {"questions": call.tool.questions(call.arguments)}
                 open_card(change, run, call.entry, CardKind.QUESTION, content)
         for call, proposal in proposed:
-            likeness = f"{call.tool.name} {proposal.target}"
-            if likeness in run.allowed or not _asks(call, permissions):
+            likeness = f"{call.tool.name}{proposal.occasion} {proposal.target}"
+            if _is_forbidden(call, permissions):
+                change.settle_call(call.entry, EntryStatus.FAILED, READ_ONLY)
+            elif likeness in run.allowed or not _asks(call, permissions):
                 change.update(call.entry, details=call.entry.details | {"approved": True})
             else:
                 open_card(change, run, call.entry, CardKind.APPROVAL, asdict(proposal), likeness)
         return run.status != RunStatus.WAITING
+
+
+def _is_forbidden(call: Parsed, permissions: str) -> bool:
+    return permissions == Permissions.READ_ONLY and not call.tool.harmless

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from django.utils import timezone
 
 from agents import approvals, attachments
-from agents.approvals import InvalidCallError, Parsed
+from agents.approvals import Parsed
 from agents.recording import Recorder
 from agents.tools import TOOLS
-from agents.tools.tool import Call
+from agents.tools.tool import Call, InvalidCallError, UnknownOutcomeError
 from conversations import folder
 from conversations.details import Details
 from conversations.leases import Lease, holding
@@ -63,7 +63,7 @@ async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> list[Ending
     calls, invalid = [], []
     for entry in batch.entries:
         try:
-            calls.append(await _varied(approvals.parse(entry, batch.offered)))
+            calls.append(await _varied(await approvals.parse(entry, batch.offered)))
         except InvalidCallError as error:
             invalid.append((entry, str(error)))
     due = batch.unplaced and any(call.tool.sandboxed for call in calls)
@@ -141,7 +141,7 @@ async def _run(
 async def _ending(call: Call, work: Callable[..., Awaitable[Result]], *arguments: object) -> Ending:
     try:
         result = await work(call, *arguments)
-    except (SandboxRestartedError, SandboxUnavailableError) as error:
+    except (SandboxRestartedError, SandboxUnavailableError, UnknownOutcomeError) as error:
         return Ending(call.entry, EntryStatus.UNKNOWN, str(error))
     status = EntryStatus.FAILED if result.failed else EntryStatus.DONE
     return Ending(call.entry, status, call.sandbox.redact(result.text))

@@ -5,6 +5,7 @@ from functools import cached_property
 import orjson
 from django.db import models
 
+from agents.connectors import models as connectors  # noqa: F401  (Django finds models from here.)
 from agents.memories import models as memories  # noqa: F401  (Django finds models from here.)
 from agents.web import models as web  # noqa: F401  (Django finds models from here.)
 from providers.exchange import ToolSpec

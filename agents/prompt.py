@@ -8,6 +8,7 @@ from uuid import UUID
 import orjson
 
 from agents import previewing
+from agents.connectors import offering as connectors
 from agents.models import Prompt
 from agents.offers import Offer, Setting
 from agents.tools import CORE, browser, memories, skill, subagents
@@ -84,6 +85,7 @@ OFFERS: list[Callable[[Setting], Offer | None]] = [
     prior.offer,
     browser.offer,
     skill.offer,
+    connectors.offer,
 ]
 
 

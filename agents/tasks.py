@@ -24,6 +24,14 @@ def render_request(reply_id: int) -> dict[str, str]:
     return process.call(wire_form.render(reply_id))
 
 
+@shared_task(name="agents.sign_in", ignore_result=False)
+def sign_in(step: Any, connection_id: str, address: str) -> dict[str, str]:
+    from agents import process
+    from agents.connectors import credentials
+
+    return process.call(credentials.take_step(step, connection_id, address))
+
+
 @worker_init.connect
 def start(**_: Any) -> None:
     from agents import process

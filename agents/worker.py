@@ -5,6 +5,8 @@ from uuid import UUID
 
 from django.conf import settings
 
+from agents.connectors import sessions
+from agents.connectors.checks import Checker
 from agents.loop import Loop
 from agents.streaming import Broadcaster
 from agents.watching import Watchers
@@ -42,6 +44,7 @@ class Worker:
         self._background.repeat(self._sweep, every=SWEEP_EVERY)
         self._background.repeat(lambda: database(folder.review_all), every=SWEEP_EVERY)
         self._background.repeat(Preparer(self._background).look, every=SWEEP_EVERY)
+        self._background.repeat(Checker(self._background).look, every=SWEEP_EVERY)
         self._background.repeat(self._watchers.sweep, every=SWEEP_EVERY)
         self._background.repeat(lambda: database(patrol), every=PATROL_EVERY)
         self._background.repeat(self._index, every=INDEX_EVERY)
@@ -61,6 +64,7 @@ class Worker:
         await self._background.close()
         await self._broadcaster.publisher.close()
         await wire.close()
+        await sessions.close()
         with suppress(*OUTAGES):
             await heartbeat(leases.release, held)
 

@@ -20,12 +20,17 @@ def decide(
         if approve:
             raise RefusalError("invalid", "This card asks questions. Send `answers`, or deny it.")
         return _reply(card, user, CardStatus.DISMISSED, f"{DISMISSED}\n{reason}".strip())
+    if approve and (owner := card.content.get("owner")) and owner["id"] != str(user.pk):
+        sentence = f"This call uses {owner['name']}'s own account, so only they can approve it."
+        raise RefusalError("not_yours", sentence, status=403)
     status = CardStatus.APPROVED if approve else CardStatus.DENIED
     with changing(card.run.conversation_id) as change:
         if (card := _fresh(card)).status == status:
             return card
         with answering(change, card) as run:
             covered = [card]
+            if reason and not approve:
+                change.hear(user.pk)
             if approve and similar:
                 change.update(run, allowed=[*run.allowed, card.likeness])
                 covered += [c for c in open_cards(run) if c.likeness == card.likeness and c != card]
@@ -56,6 +61,7 @@ def answer_questions(*, card: Card, user: User, answers: list[list[str]], extra:
 
 def close_question(change: Change, card: Card, user: User, status: CardStatus, text: str) -> None:
     with answering(change, card):
+        change.hear(user.pk)
         close_card(change, card, status, user)
         change.settle_call(card.entry, EntryStatus.DONE, text)
 

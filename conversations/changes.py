@@ -93,6 +93,11 @@ class Change:
             row.save(update_fields=fields)
         self.edit()
 
+    def hear(self, speaker: UUID) -> None:
+        """Note who has a say in the active run. Its starter's credentials must not serve others."""
+        if self.run and self.run.starter_id != speaker:
+            self.update(self.run, interjections=self.run.interjections + 1)
+
     def settle(self, entry: Entry, status: EntryStatus, **fields: Any) -> None:
         """Give an entry its final status."""
         self.update(entry, status=status, settled_at=timezone.now(), **fields)

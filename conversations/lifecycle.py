@@ -63,6 +63,7 @@ def edit_conversation(
         if permissions:
             _check_permissions(change.conversation.workspace, permissions)
             change.edit(permissions=permissions)
+            change.hear(user.pk)
 
 
 def move_conversation(*, conversation: Conversation, user: User, project: Project | None) -> None:

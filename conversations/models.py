@@ -149,6 +149,7 @@ class Run(models.Model):
     ceiling = models.PositiveIntegerField(null=True, help_text="The window, after an overflow.")
     exhausted = models.JSONField(default=list, help_text="Providers that it has given up on.")
     allowed = models.JSONField(default=list, help_text="What “approve similar” has covered.")
+    interjections = models.PositiveIntegerField(default=0, help_text="Says that others have had.")
     folder = models.JSONField(null=True, blank=True, help_text="Its place in the line, as shown.")
     recording = models.JSONField(null=True, blank=True, help_text="Its changes to files.")
     parked = models.BooleanField(default=False, help_text="It is queued, but not for a worker.")

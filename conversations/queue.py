@@ -56,6 +56,7 @@ def deliver(change: Change, message: Message, status: EntryStatus = EntryStatus.
         details |= {"author": sender, "from_parent": True}
     if message.steering:
         details["steered"] = True
+        change.hear(author.pk)
     if message.files:
         details["files"] = message.files
         due = [

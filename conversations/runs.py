@@ -76,6 +76,7 @@ def retry_run(*, run: Run, user: User, model: str = "", effort: str = "") -> Run
         chosen = choose_model(asked=model, last_used=run.model)
         again = Run(starter=user, model=chosen.name, effort=effort or run.effort)
         again.command, again.argument = run.command, run.argument
+        again.interjections = run.interjections + (user.pk != run.starter_id)
         _start_run(change, again)
         return again
 

@@ -92,7 +92,10 @@ class EntryState(TypedDict):
 
 
 class CardState(TypedDict):
-    """If a `subagent` asks, `entry` is the call that started that subagent."""
+    """If a `subagent` asks, `entry` is the call that started that subagent.
+
+    `arguments` is a connector call's, as JSON. Only an `owner` can approve, if there is one.
+    """
 
     id: UUID
     kind: CardKind
@@ -103,6 +106,8 @@ class CardState(TypedDict):
     target: str
     risk: str
     diff: str
+    arguments: str
+    owner: Author | None
     questions: list[Question]
 
 

@@ -170,6 +170,8 @@ def card_state(card: Card) -> CardState:
         "target": card.content.get("target", ""),
         "risk": card.content.get("risk", ""),
         "diff": card.content.get("diff", ""),
+        "arguments": card.content.get("arguments", ""),
+        "owner": card.content.get("owner"),
         "questions": card.content.get("questions", []),
     }
 

@@ -6,6 +6,7 @@ from django.urls import URLPattern, URLResolver, include, path, re_path
 from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from agents.connectors.views import signed_in
 from agents.traces.views import to_trace
 from artifacts.signed import signed_file
 from core.api import no_such_endpoint
@@ -22,6 +23,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("agents.web.views")),
     path("", include("agents.memories.views")),
     path("", include("agents.skills.views")),
+    path("", include("agents.connectors.views")),
     path("", include("artifacts.upload_views")),
     path("", include("artifacts.urls")),
     path("", include("conversations.shares.views")),
@@ -50,6 +52,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("invitation/<code>/", invitation_page, name="invitation"),
     re_path(r"^artifacts/(?P<token>[^/]+)/(?P<path>.*)$", signed_file),
+    path("connectors/<uuid:pk>/signed-in/", signed_in, name="connector_signed_in"),
     path("healthz", healthz),
     path("s/<uuid:pk>", shared),
     path("welcome/<code>/", welcome, name="welcome"),

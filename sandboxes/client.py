@@ -20,6 +20,7 @@ from sandboxes.supervisor.protocol import (
     LOGS,
     MAX_MESSAGE_BYTES,
     STALL_SECONDS,
+    STDIO,
     Changed,
     FileInfo,
     Finished,
@@ -207,6 +208,11 @@ class Sandbox:
         `not_listening`.
         """
         return await self._persist(_open_tunnel, "tunnel", {"to": to})
+
+    async def converse(self, command: str) -> socket.socket:
+        """Start a bash command on the other end of a socket. Closing that ends the command."""
+        fields = {"command": command, "variables": self.variables}
+        return await self._persist(_open_tunnel, STDIO, fields)
 
     async def ports(self) -> list[Port]:
         """Return the ports that are listened on. Asking keeps a sandbox awake, but wakes none."""

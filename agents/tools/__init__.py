@@ -13,6 +13,7 @@ from agents.tools import (
     present,
     read,
     reread,
+    search_connectors,
     skill,
     subagents,
     task,
@@ -46,5 +47,6 @@ _OFFERED: list[Tool[Any]] = [
     browser.TOOL,
     browser.READ_TOOL,
     skill.TOOL,
+    search_connectors.TOOL,
 ]
 TOOLS = {tool.name: tool for tool in CORE + _OFFERED}

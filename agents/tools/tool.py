@@ -16,6 +16,14 @@ from sandboxes.client import Sandbox
 Arguments = TypeVar("Arguments", bound=BaseModel)
 
 
+class InvalidCallError(Exception):
+    """The model must be told this, and nothing may run."""
+
+
+class UnknownOutcomeError(Exception):
+    """The call was cut off, and may or may not have taken effect."""
+
+
 @dataclass(frozen=True, slots=True)
 class Call:
     """One use of a tool. After a crash the tool is run again with an equal `Call`."""
@@ -35,6 +43,9 @@ class Proposal:
     target: str  # The command or the path.
     risk: str  # One sentence.
     diff: str = ""
+    arguments: str = ""  # A JSON object, where the target does not say it all.
+    owner: dict[str, str] | None = None  # The id and name of the only person who may approve.
+    occasion: str = ""  # "Approve similar" holds only while this stays the same.
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,6 +64,7 @@ class Tool(Generic[Arguments]):
     sandboxed: bool = True
     repeatable: bool = True  # Running it again after a crash attaches to it, or does no harm.
     always_asks: bool = False  # Its proposal waits for a person in Auto mode too.
+    harmless: bool = False  # It only reads, so Read only allows it even if it is proposed.
     # Where only some calls need approval, this returns the tool as it is for one call.
     variant: "Callable[[Entry, Arguments], Awaitable[Tool[Arguments]]] | None" = None
 

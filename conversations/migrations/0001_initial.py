@@ -151,6 +151,7 @@ class Migration(migrations.Migration):
                 ('ceiling', models.PositiveIntegerField(help_text='The window, after an overflow.', null=True)),
                 ('exhausted', models.JSONField(default=list, help_text='Providers that it has given up on.')),
                 ('allowed', models.JSONField(default=list, help_text='What “approve similar” has covered.')),
+                ('interjections', models.PositiveIntegerField(default=0, help_text='Says that others have had.')),
                 ('folder', models.JSONField(blank=True, help_text='Its place in the line, as shown.', null=True)),
                 ('recording', models.JSONField(blank=True, help_text='Its changes to files.', null=True)),
                 ('parked', models.BooleanField(default=False, help_text='It is queued, but not for a worker.')),

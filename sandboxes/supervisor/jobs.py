@@ -9,9 +9,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from sandboxes.supervisor import files, keeper, processes, transfers, tunnels
+from sandboxes.supervisor import files, keeper, processes, stdio, transfers, tunnels
 from sandboxes.supervisor.output import Output
 from sandboxes.supervisor.protocol import (
+    STDIO,
     TUNNELS,
     Ending,
     Finished,
@@ -181,7 +182,7 @@ class Transfer(Job):
 
     def attach(self, connection: socket.socket, request: Message) -> None:
         perform = tunnels.perform if request["op"] in TUNNELS else transfers.perform
-        work = partial(perform, request, connection)
+        work = partial(stdio.perform if request["op"] == STDIO else perform, request, connection)
         try:
             self._worker = processes.Child(work, pipes=1, keep=connection.fileno())
         except OSError as error:

@@ -24,6 +24,8 @@ TRANSFERS = (
     *("upload", "unpack", "add_part", "join_parts", "drop_parts"),
 )
 TUNNELS = ("tunnel", "ports")  # These never wake a sandbox, as its servers ended with it.
+STDIO = "stdio"  # Like a tunnel, but to a command. Its last line is this, a code and its stderr:
+EXIT_MARK = b"\0exited "
 
 IfTaken = Literal["replace", "refuse", "rename"]
 Message = dict[str, Any]

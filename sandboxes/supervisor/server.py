@@ -13,7 +13,7 @@ from sandboxes.supervisor.background import BackgroundCommand
 from sandboxes.supervisor.desktop.door import Door
 from sandboxes.supervisor.handover import Handover
 from sandboxes.supervisor.jobs import Command, FileJob, Job, Transfer, answer
-from sandboxes.supervisor.protocol import TRANSFERS, TUNNELS, Message, decode, failure
+from sandboxes.supervisor.protocol import STDIO, TRANSFERS, TUNNELS, Message, decode, failure
 
 PEER_SECONDS = 5
 
@@ -80,7 +80,7 @@ class Server:
                 return answer(connection, {"value": None})
             job.stop()
             return job.attach(connection, request)
-        if request["op"] in (*TRANSFERS, *TUNNELS):
+        if request["op"] in (STDIO, *TRANSFERS, *TUNNELS):
             self._running.append(transfer := Transfer(self._selector))
             return transfer.attach(connection, request)
         try:

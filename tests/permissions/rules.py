@@ -89,6 +89,10 @@ TABLE = [
             """,
         ),
     ),
+    (MEMBER, _under("workspaces/*/connectors/*/", "GET tools/\nPOST check/ sign-in/")),
+    (MEMBER, _under("workspaces/*/", "GET connectors/ connectors/*/")),
+    (MEMBER, "PUT,DELETE workspaces/*/connectors/*/credential/"),
+    (MANAGER, _under("workspaces/*/", "POST connectors/\nPATCH,DELETE connectors/*/")),
     (READERS_LIST, "GET conversations/ sidebar/ artifacts/ projects/ archived/"),
     (MEMBER, "POST memories/"),
     (READERS_LIST, "GET memories/"),
@@ -176,6 +180,7 @@ PAGES = {
     "welcome/": ANYONE,
     "accounts/": ANYONE,
     "^accounts/": ANYONE,
+    "connectors/": MEMBER,  # An OAuth sign-in comes back here, and counts for its own person only.
     "healthz": ANYONE,
     "^api/": ANYONE,
 }

@@ -7,6 +7,7 @@ from uuid import uuid4
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
+from agents.connectors.models import Connector
 from providers.models import Model, Provider
 from sandboxes.models import AllowedHost, PrivateHost
 from sandboxes.network.presets import PRESETS
@@ -89,6 +90,8 @@ class World:
         ids["allowed-hosts"] = AllowedHost.objects.create(workspace=workspace, host="a.test").pk
         ids["private-hosts"] = PrivateHost.objects.create(host="b.test").pk
         ids["skills"] = "data-analysis"
+        off = {"name": SECRET, "url": "https://a.test/", "auth": "personal_key", "enabled": False}
+        ids["connectors"] = Connector.objects.create(workspace=workspace, **off).pk
         ids["network-presets"] = next(iter(PRESETS))
         ids["folders"] = ServerFolder.objects.create(workspace=workspace, path="/nowhere").pk
         ids["providers"], ids["models"] = Provider.objects.get().pk, Model.objects.get().pk

@@ -220,6 +220,8 @@ export interface components {
         /**
          * CardState
          * @description If a `subagent` asks, `entry` is the call that started that subagent.
+         *
+         *     `arguments` is a connector call's, as JSON. Only an `owner` can approve, if there is one.
          */
         CardState: {
             /**
@@ -240,6 +242,9 @@ export interface components {
             risk: string;
             /** Diff */
             diff: string;
+            /** Arguments */
+            arguments: string;
+            owner: components["schemas"]["Author"] | null;
             /** Questions */
             questions: components["schemas"]["Question"][];
         };
@@ -253,6 +258,127 @@ export interface components {
          * @enum {string}
          */
         Command: "compact" | "clear";
+        /**
+         * ConnectorAuth
+         * @enum {string}
+         */
+        ConnectorAuth: "none" | "shared_key" | "personal_key" | "oauth";
+        ConnectorKeyRequest: {
+            key: string;
+        };
+        ConnectorRequest: {
+            name: string;
+            /** @description Tells the agent what it is for. */
+            description?: string;
+            enabled?: boolean;
+            /** @description Of a server that speaks streamable HTTP. */
+            url?: string;
+            /** @enum {string} */
+            auth?: "none" | "shared_key" | "personal_key" | "oauth";
+            /** @description For `shared_key`. */
+            key?: string;
+            /** @description Carries the bare key, in place of `Authorization: Bearer`. */
+            header?: string;
+            /** @description For OAuth without dynamic registration. */
+            client_id?: string;
+            /** @description Goes with `client_id`. */
+            client_secret?: string;
+            /** @description Separated by spaces. By default, those that the server asks for. */
+            scopes?: string;
+            /** @description A bash command that serves MCP on stdio, in the sandbox. */
+            command?: string;
+            /**
+             * Format: uuid
+             * @description Where a command's tools are listed.
+             */
+            project?: string | null;
+        };
+        /** ConnectorSettings */
+        ConnectorSettings: {
+            /** Url */
+            url: string;
+            /** Header */
+            header: string;
+            /** Has Key */
+            has_key: boolean;
+            /** Client Id */
+            client_id: string;
+            /** Has Client Secret */
+            has_client_secret: boolean;
+            /** Scopes */
+            scopes: string;
+            /** Redirect Uri */
+            redirect_uri: string;
+            /** Command */
+            command: string;
+            /** Project */
+            project: string | null;
+        };
+        /**
+         * ConnectorState
+         * @description As the person who asks reaches it. `host` is empty for a local command.
+         *
+         *     `error` is the last one, and stays after a recovery. Only admins get `settings`.
+         */
+        ConnectorState: {
+            /**
+             * Id
+             * Format: uuid
+             */
+            id: string;
+            /** Name */
+            name: string;
+            /** Description */
+            description: string;
+            /** Enabled */
+            enabled: boolean;
+            /** Host */
+            host: string;
+            auth: components["schemas"]["ConnectorAuth"];
+            status: components["schemas"]["ConnectorStatus"];
+            /** Tool Count */
+            tool_count: number;
+            /** Error */
+            error: string;
+            /** Error At */
+            error_at: string | null;
+            /** Checked At */
+            checked_at: string | null;
+            settings: components["schemas"]["ConnectorSettings"] | null;
+        };
+        /** ConnectorStates */
+        ConnectorStates: {
+            /** Results */
+            results: components["schemas"]["ConnectorState"][];
+            /** Next */
+            next: null;
+        };
+        /**
+         * ConnectorStatus
+         * @enum {string}
+         */
+        ConnectorStatus: "checking" | "ready" | "failing" | "unconnected" | "off";
+        /**
+         * ConnectorTool
+         * @description `alias` is its name for the model.
+         */
+        ConnectorTool: {
+            /** Name */
+            name: string;
+            /** Alias */
+            alias: string;
+            /** Description */
+            description: string;
+            /** Read Only */
+            read_only: boolean;
+        };
+        /** ConnectorTools */
+        ConnectorTools: {
+            /** Results */
+            results: components["schemas"]["ConnectorTool"][];
+            /** Next */
+            next: null;
+        };
         /** Controller */
         Controller: {
             /** Id */
@@ -1273,6 +1399,33 @@ export interface components {
             current: string;
             password: string;
         };
+        PatchedConnectorRequest: {
+            name?: string;
+            /** @description Tells the agent what it is for. */
+            description?: string;
+            enabled?: boolean;
+            /** @description Of a server that speaks streamable HTTP. */
+            url?: string;
+            /** @enum {string} */
+            auth?: "none" | "shared_key" | "personal_key" | "oauth";
+            /** @description For `shared_key`. */
+            key?: string;
+            /** @description Carries the bare key, in place of `Authorization: Bearer`. */
+            header?: string;
+            /** @description For OAuth without dynamic registration. */
+            client_id?: string;
+            /** @description Goes with `client_id`. */
+            client_secret?: string;
+            /** @description Separated by spaces. By default, those that the server asks for. */
+            scopes?: string;
+            /** @description A bash command that serves MCP on stdio, in the sandbox. */
+            command?: string;
+            /**
+             * Format: uuid
+             * @description Where a command's tools are listed.
+             */
+            project?: string | null;
+        };
         PatchedDraftRequest: {
             /** @description A model's name. */
             model?: string;
@@ -1893,6 +2046,14 @@ export interface components {
             on_top: components["schemas"]["Row"][];
             /** Marks */
             marks: components["schemas"]["MarkState"][];
+        };
+        /**
+         * SignIn
+         * @description Open `url` in a browser that is signed in to CubePlex as the same person.
+         */
+        SignIn: {
+            /** Url */
+            url: string;
         };
         SiteModel: {
             /** Format: uuid */

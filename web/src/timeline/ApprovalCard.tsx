@@ -5,14 +5,19 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Answer, Card } from "../api/types";
 import { focusComposer } from "../chat/Composer";
 import { answer } from "../conversation/commands";
+import { me } from "../session";
 import { Button } from "../ui/Button";
 import { isKey } from "../ui/keys";
 import { Badge } from "../ui/Notice";
 import { Diff } from "./Diff";
+import { Part } from "./Part";
+import { argumentsOf } from "./tools";
 
 export function ApprovalCard({ card, icon: Icon }: { card: Card; icon: LucideIcon }) {
   const [denying, setDenying] = useState(false);
   const [given, setGiven] = useState<Answer | null>(null);
+  const parts = card.arguments ? argumentsOf({ name: "", text: card.arguments }) : [];
+  const other = card.owner?.id !== me.value?.id && card.owner?.name;
 
   const give = async (body: Answer) => {
     setGiven(body);
@@ -35,6 +40,13 @@ export function ApprovalCard({ card, icon: Icon }: { card: Card; icon: LucideIco
           {card.target}
         </pre>
         {card.diff && <Diff text={card.diff} />}
+        {parts.length > 0 && (
+          <dl class="tool-details">
+            {parts.map(([name, text]) => (
+              <Part key={name} name={name} text={text} />
+            ))}
+          </dl>
+        )}
       </div>
       <p class="approval-risk">{card.risk}</p>
       {denying ? (
@@ -44,15 +56,21 @@ export function ApprovalCard({ card, icon: Icon }: { card: Card; icon: LucideIco
         />
       ) : (
         <footer>
-          <Button variant="primary" onClick={() => give({ decision: "approve" })}>
-            Approve
-          </Button>
-          <Button
-            title="The same command, or the same tool and file, until this run ends"
-            onClick={() => give({ decision: "approve", similar: true })}
-          >
-            Approve similar
-          </Button>
+          {other ? (
+            <p class="approval-risk">Only {other} can approve this.</p>
+          ) : (
+            <>
+              <Button variant="primary" onClick={() => give({ decision: "approve" })}>
+                Approve
+              </Button>
+              <Button
+                title={`${card.arguments ? "This tool with any arguments" : "The same command, or the same tool and file"}, until this run ends`}
+                onClick={() => give({ decision: "approve", similar: true })}
+              >
+                Approve similar
+              </Button>
+            </>
+          )}
           <Button onClick={() => setDenying(true)}>Deny</Button>
         </footer>
       )}

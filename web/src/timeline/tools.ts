@@ -14,6 +14,7 @@ import {
   type LucideIcon,
   MessageCircleQuestion,
   MousePointerClick,
+  Plug,
   Presentation,
   ScrollText,
   Search,
@@ -70,6 +71,8 @@ const TOOLS: Record<string, Wording> = {
     target: "file",
   },
   skill: { icon: ScrollText, verbs: ["Read skill", "Read skill"], target: "name" },
+  search_connectors: { icon: Plug, verbs: ["Find a tool", "Looked for a tool"], target: "query" },
+  call_connector: { icon: Plug, verbs: ["Use a connector", "Used a connector"] },
   reread: { icon: BookOpenText, verbs: ["Reread history", "Reread history"], target: "contains" },
 };
 
@@ -80,7 +83,15 @@ const DIRECTIONS = new Map<string, Wording["verbs"]>([
   ["wait", ["Wait for subagents", "Waited for subagents"]],
 ]);
 
+/** For a connector's tool, the connector and the tool. */
+function connectorOf({ name, text }: Omit<Block, "type">): string[] | undefined {
+  const whole = name === "call_connector" ? text.match(/"tool"\s*:\s*"([\w-]+)"/)?.[1] : name;
+  return whole?.match(/^([^_]+)__(.+)/)?.slice(1);
+}
+
 export function wordingOf({ name, text }: Block): Wording {
+  const connector = connectorOf({ name, text })?.[0]?.replaceAll("-", " ");
+  if (connector) return { icon: Plug, verbs: [`Use ${connector}`, `Used ${connector}`] };
   const action = name === "browser" && BROWSER_ACTIONS.get(text.match(ACTION)?.[1] ?? "");
   if (action) return { icon: MousePointerClick, verbs: [action[0], action[1]], target: action[2] };
   const verbs = name === "subagent" && DIRECTIONS.get(text.match(ACTION)?.[1] ?? "");
@@ -90,9 +101,10 @@ export function wordingOf({ name, text }: Block): Wording {
 }
 
 /** A call's arguments as text, by name. Those that are not a JSON object are given whole. */
-export function argumentsOf({ text }: Block): [string, string][] {
+export function argumentsOf({ name, text }: Omit<Block, "type">): [string, string][] {
   try {
-    const parsed: unknown = JSON.parse(text);
+    const whole = JSON.parse(text);
+    const parsed: unknown = name === "call_connector" ? (whole.arguments ?? {}) : whole;
     if (parsed && typeof parsed === "object") {
       return Object.entries(parsed).map(([name, value]) => [
         name,
@@ -107,6 +119,8 @@ export function argumentsOf({ text }: Block): [string, string][] {
 
 /** The start of a call's main argument. It is found by pattern, since the JSON may be unfinished. */
 export function targetOf(call: Block): string {
+  const tool = connectorOf(call)?.[1];
+  if (tool) return tool;
   const name = wordingOf(call).target;
   const start =
     name && call.text.match(`"${name}"\\s*:\\s*"((?:[^"\\\\]|\\\\[^u]|\\\\u\\w{4}){0,300})`)?.[1];

@@ -11,6 +11,7 @@ import { clear } from "./clear";
 import { compact } from "./compact";
 import { effort } from "./effort";
 import { help } from "./help";
+import { mcp } from "./mcp";
 import { model } from "./model";
 import { newChat } from "./new";
 import { rename } from "./rename";
@@ -42,6 +43,7 @@ export const COMMANDS: Command[] = [
   share,
   attach,
   skills,
+  mcp,
   compact,
   clear,
 ];
