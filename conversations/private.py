@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from conversations.changes import Change, changing
+from conversations.changes import Change, changing, changing_child
 from conversations.models import Conversation, Entry, Run
 from conversations.statuses import EntryKind
 from core.errors import RefusalError
@@ -58,7 +58,7 @@ def withhold(change: Change, *, confirmed: bool) -> None:
     if conversation.pk in holders:
         _withhold_in(change)
     for child in holders - {conversation.pk}:
-        with changing(child, even_frozen=True) as theirs:
+        with changing_child(change, child) as theirs:
             _withhold_in(theirs)
 
 

@@ -45,6 +45,8 @@ def find(request: HttpRequest) -> HttpResponse:
 
 def _places(pk: UUID) -> Iterator[tuple[str, str]]:
     """Each try is one look at an index, and the caller stops at the first that answers."""
+    if parent := Conversation.objects.filter(pk=pk).values_list("parent", flat=True).first():
+        yield _page(Conversation, parent), "a subagent of this conversation"
     for model in admin.site._registry:
         keyed = isinstance(model._meta.pk, models.UUIDField)
         if keyed and model._base_manager.filter(pk=pk).exists():

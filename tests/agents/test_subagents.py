@@ -9,14 +9,16 @@ from django.core.management import call_command
 from django.db.models import F, Sum
 from django.utils import timezone
 
-from conversations.models import Conversation, FolderClaim, Run
+from conversations.models import Conversation, FolderClaim, Run, Task
 from conversations.subagents.actions import patrol
 from conversations.subagents.models import Subagent
+from cubeplex.tidying.erasing import finish_purges
 from providers.models import Model, Usage
 from tests.factories import served_model
 from tests.scripted import call
 from tests.scripted import script as plain_script
 from tests.services import find_process, wait_until
+from tests.transfer.samples import bring, counts, export
 
 
 def script(*steps):
@@ -155,18 +157,33 @@ def test_what_subagents_make_side_by_side_belongs_to_the_turn(person, worker):
     person.post(f"{turn}undo/")
     assert person.get(f"conversations/{chat}/files/")["files"] == []
 
+    assert "# Subagent: B" in export(person, chat, "markdown").content.decode()
+    exported = export(person, chat)
+    assert [each["name"] for each in exported.json()["subagents"]] == ["A", "B"]
+    assert counts(bring(person, exported.content)) == ("completed", 1, 0, 0)
+    person.do("PATCH", f"conversations/{chat}/", {"project": None})
+    person.talk(chat, script(direct("continue", "A", message=script({"calls": b[1:]}))))
+    assert str(Task.objects.latest("number").sandbox_key) == chat
+    person.post(f"conversations/{chat}/archive/")
+    person.post(f"conversations/{chat}/purge/")
+    wait_until(lambda: finish_purges() or not Run.objects.exists())
+    assert Conversation.objects.count() == 1  # The import.
 
-@pytest.mark.parametrize("how", ["stop", "archive"])
-def test_a_turn_ends_only_after_its_subagents(person, worker, how):
+
+@pytest.mark.parametrize("ending", ["stopped", "failed"])
+def test_a_turn_ends_only_after_its_subagents(person, scripted, worker, ending):
     chat, sleep = person.start(permissions="auto"), f"sleep 600.{time.time_ns()}"
-    working = job("A", {"calls": [call("bash", command=f"touch a; {sleep}")]})
-    run = person.send(chat, script({"calls": [working, job("B", {"fail": "hang"})]}))
+    working = job("A", {"calls": [call("bash", command=f"touch a; {sleep}")]}, background=True)
+    jobs = [working, job("B", {"fail": "hang"}, background=ending == "failed")]
+    run = person.send(chat, script({"calls": jobs}, {"words": 4, "gate": "half", "stop": "length"}))
     wait_until(lambda: find_process(sleep))
-    person.post(f"runs/{run}/stop/" if how == "stop" else f"conversations/{chat}/archive/")
-    assert person.wait(run)["status"] == "stopped"
+    if ending == "stopped":
+        person.post(f"conversations/{chat}/archive/")
+    scripted.open_gate("half")
+    assert person.wait(run)["status"] == ending
     assert {each["status"] for each in subagents(person, chat).values()} == {"stopped"}
     assert person.entries(chat, "outcome")[0]["changes"]["paths"] == ["a"]
-    assert {each["status"] for each in person.entries(chat, "tool")} == {"stopped"}
+    assert person.entries(chat, "tool")[1]["status"] == ("done" if ending == "failed" else ending)
     wait_until(lambda: not find_process(sleep))
 
 

@@ -31,6 +31,12 @@ def test_ten_parents_with_five_subagents_each_finish_on_four_slots(scripted):
                 assert (changes["files"], changes["added"]) == (EACH, EACH)  # Each ran once.
             assert kill or len(scripted.requests) == PARENTS * (2 + 2 * EACH)
 
+        asks = job("Asker", {"calls": [call("bash", command="true")]}, "Approved")
+        run = person.send(person.start(), script({"calls": [asks]}, "Over"))
+        (card,) = person.get(f"runs/{run}/?wait=60")["cards"]
+        person.answer(card)
+        assert person.get(f"runs/{run}/?wait=60")["text"] == "Over"
+
 
 def _jobs():
     return [

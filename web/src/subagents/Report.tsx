@@ -1,5 +1,6 @@
 /** The timeline's row for news of a subagent, as the agent was told it. */
 
+import { Markdown } from "../markdown/Markdown";
 import { Fold } from "../timeline/Fold";
 import type { EntryProps } from "../timeline/Timeline";
 import { Button } from "../ui/Button";
@@ -26,7 +27,7 @@ export default function Report({ entry, conversation }: EntryProps) {
   return (
     <Fold head={head} open={conversation.kept(`fold/${number}`, false)}>
       <div class="agent-report">
-        <p>{reply ?? text.replace(/<\/?note>/g, "")}</p>
+        {reply ? <Markdown text={reply} /> : <p>{text.replace(/<\/?note>/g, "")}</p>}
         {subagent && (
           <Button small onClick={() => showSubagent(conversation, subagent)}>
             Open its conversation

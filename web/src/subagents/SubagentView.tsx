@@ -39,7 +39,7 @@ export default function SubagentView({ parent, number }: Props) {
       <section
         {...useFollowing(own.head.value)}
         class="agent-timeline"
-        aria-label="The subagent’s conversation"
+        aria-label="The subagent’s timeline"
         tabIndex={0}
       >
         <Unfetched of={{ value: own.head.value, ...fetched }} />
