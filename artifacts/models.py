@@ -17,9 +17,7 @@ class Version(models.Model):
     conversation = models.ForeignKey(Conversation, models.CASCADE, related_name="versions")
     artifact = models.PositiveIntegerField(help_text="Its number within the conversation.")
     number = models.PositiveIntegerField()
-    entry = models.PositiveIntegerField(
-        help_text="The call's number, or for a subagent the newest."
-    )
+    entry = models.PositiveIntegerField(help_text="The number of the call that presented it.")
     path = models.TextField()
     title = models.CharField(max_length=200)
     kind = models.CharField()
@@ -32,6 +30,7 @@ class Version(models.Model):
             models.UniqueConstraint(
                 name="version_number", fields=["conversation", "artifact", "number"]
             ),
+            models.UniqueConstraint(name="presented_once", fields=["conversation", "entry"]),
         ]
 
     def __str__(self) -> str:

@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ('artifact', models.PositiveIntegerField(help_text='Its number within the conversation.')),
                 ('number', models.PositiveIntegerField()),
-                ('entry', models.PositiveIntegerField(help_text="The call's number, or for a subagent the newest.")),
+                ('entry', models.PositiveIntegerField(help_text='The number of the call that presented it.')),
                 ('path', models.TextField()),
                 ('title', models.CharField(max_length=200)),
                 ('kind', models.CharField()),
@@ -43,5 +43,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='version',
             constraint=models.UniqueConstraint(fields=('conversation', 'artifact', 'number'), name='version_number'),
+        ),
+        migrations.AddConstraint(
+            model_name='version',
+            constraint=models.UniqueConstraint(fields=('conversation', 'entry'), name='presented_once'),
         ),
     ]

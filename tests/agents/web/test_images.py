@@ -1,14 +1,13 @@
 """Generating images."""
 
 import pytest
-from asgiref.sync import async_to_sync
 
-from artifacts.versions import present_bytes
-from conversations.models import Conversation
 from providers.models import Usage
 from tests.agents.test_approvals import told
 from tests.agents.web.outside import KEY
+from tests.agents.web.test_searching import reading, searching
 from tests.scripted import call, script
+from tests.services import wait_until
 
 
 def drawing(prompt, **arguments):
@@ -38,12 +37,23 @@ def test_an_image_becomes_an_artifact_and_is_paid_for(admin, person, outside, sc
     assert person.entries(chat, "outcome")[-1]["changes"]["paths"] == ["site/hero.png"]
 
 
-def test_what_a_subagent_presents_belongs_to_the_main_conversation(person):
-    main = Conversation.objects.get(pk=person.start())
-    child = Conversation.objects.create(parent=main, workspace=main.workspace, creator=main.creator)
-    for number, name in enumerate(["a.png", "b.png"], 1):
-        entry = child.entries.create(number=number, seq=1, kind="tool")
-        async_to_sync(present_bytes)(call=entry, content=b"png", path=name, title="")
-        assert child.entries.get(number=number).details["artifact"]["number"] == number
-    listed = person.get(f"artifacts/?conversation={main.pk}")["results"]
-    assert [row["title"] for row in listed] == ["b.png", "a.png"]
+@pytest.mark.usefixtures("worker", "searxng")
+def test_a_subagents_image_cost_and_sources_reach_the_main_conversation(admin, person, outside):
+    admin.do("PUT", "site/services/images/", {"base_url": f"{outside.url}/v1", "api_key": KEY})
+    built = outside.page("built")
+    job = script(searching("tides"), drawing("At dawn"), reading(built), "Found.")
+    steps = [{"calls": [call("delegate", name="Scout", prompt=job)]}, outside.page("sun")]
+    chat = person.start()
+    # Only the subagent's message holds the address, and the agent wrote that.
+    escaped = script(*steps).replace("/", "\\/").replace('"SCRIPT', '"\\u0053CRIPT')
+    person.send(chat, escaped)
+    (card,) = wait_until(lambda: person.state(chat)["run"]["cards"])
+    assert card["target"] == built
+    person.answer(card, "deny")
+    person.wait_idle(chat)
+    cited = [
+        source["title"] for reply in person.entries(chat, "reply") for source in reply["sources"]
+    ]
+    assert cited == ["The Sun"]
+    assert person.get(f"artifacts/?conversation={chat}")["results"][0]["title"] == "The harbour"
+    assert person.state(chat)["usage"]["cost"] >= 0.03
