@@ -110,7 +110,7 @@ async def propose(sandbox: Sandbox, arguments: Arguments) -> Proposal:
         return Proposal(title, path, "It writes a picture of the page there.")
     called, site = await _whereabouts(sandbox, arguments.ref)
     if action == "upload":
-        return Proposal(title, f"{storable(arguments.path)} to {site}", "The site gets this file.")
+        return Proposal(title, f"{storable(arguments.path)}\n{site}", "The site gets this file.")
     enters = action in ("type", "select", "accept") and text
     entered = f"It enters “{text}”{' and presses Enter' * arguments.submit}. " if enters else ""
     title = title.format(called if arguments.ref and action != "press" else f"“{text[:200]}”")
@@ -128,7 +128,8 @@ async def _whereabouts(sandbox: Sandbox, ref: int) -> tuple[str, str]:
     except SandboxUnavailableError:
         pass
     origin = re.match(r"(https?://)(?:[^/]*@)?([^/]+)", url)
-    return called, "".join(origin.groups()) if origin else url[:200] or "The browser"
+    # Never a bare address, or leave to open one would be leave to act there.
+    return called, f"On {''.join(origin.groups()) if origin else url[:200] or 'the open page'}"
 
 
 def offer(setting: Setting) -> Offer | None:

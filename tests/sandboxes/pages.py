@@ -31,6 +31,7 @@ SITE = {
     "frame.html": HEAD + "<button onclick=\"this.after('Framed click')\">In a frame</button>",
     "notes.html": f"""{HEAD}<title>Notes</title><body style="margin: 0; background: #00f">
         <input aria-label=Note autofocus oninput="document.title = 'Notes: ' + value"
+          onkeyup="event.key == 'Shift' && this.after('Shift is up')"
           style="width: 90vw; height: 60vh; font-size: 60px">""",
     "long.html": HEAD + "".join(f"<p>Row {number}" for number in range(1200)),
     "prices.csv": "tea,3\n",

@@ -44,10 +44,12 @@ class Control:
 
     def admits(self, person: Person) -> bool:
         """Say whether this person's input may reach the screen, which counts as using it."""
-        if self.person is None or self.person["id"] != person["id"]:
-            return False
-        self._touched = time.monotonic()
-        return True
+        if held := self.is_held_by(person):
+            self._touched = time.monotonic()
+        return held
+
+    def is_held_by(self, person: Person) -> bool:
+        return self.person is not None and self.person["id"] == person["id"]
 
     @contextmanager
     def viewing(self, person: Person) -> Iterator[None]:

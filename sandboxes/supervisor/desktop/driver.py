@@ -27,7 +27,7 @@ MAX_VIEWERS, MAX_REQUEST_BYTES = 20, 256 * 1024
 PAST_A_DIALOG = ("accept", "dismiss", "read", "switch_tab", "close_tab", "new_tab")
 TAKEN = (
     "{name} has taken over the browser, so {outcome}. Do not retry or work around it: "
-    "use `ask` to wait until they hand it back, then read the page."
+    "ask them to say when they have handed it back, then read the page."
 )
 STUCK = f"The page did not answer in {ACTION_SECONDS} seconds. Read it, or close its tab."
 
@@ -117,11 +117,9 @@ class Driver:
             raise RefusedError(f"{MAX_VIEWERS} tabs are watching this screen already.")
         server = await self._screen.view()
         viewer[1].write(encode({"value": None, "frames": True}))
-        admitted = partial(self._control.admits, request["person"])
+        speaking = viewers.pass_on(viewer[0], server[1], self._control, request["person"])
         with closing(server[1]), self._control.viewing(request["person"]), suppress(OSError):
-            await first_of(
-                viewers.pass_on(viewer[0], server[1], admitted), copy(server[0], viewer[1])
-            )
+            await first_of(speaking, copy(server[0], viewer[1]))
 
     async def _open_browser(self) -> Browser:
         self._used = time.monotonic()
@@ -149,6 +147,8 @@ class Driver:
     async def _act(self, request: Message) -> str:
         async with self._turn:
             self._refuse_if_taken("nothing was done")
+            if request["do"] == "read" and not (self._browser and self._browser.active):
+                return ""
             browser = await self._open_browser()
             self._refuse_if_taken("nothing was done")
             self._refusals.clear()

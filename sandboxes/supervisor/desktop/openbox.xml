@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- One desktop with no menus. The browser fills it; other windows can be moved and closed. -->
+<!-- The browser fills the screen. A click on the background lists the windows, hidden ones too. -->
 <openbox_config xmlns="http://openbox.org/3.4/rc">
   <desktops><number>1</number></desktops>
   <theme><titleLayout>LMC</titleLayout></theme>
@@ -12,6 +12,11 @@
     </context>
     <context name="Titlebar">
       <mousebind button="Left" action="Drag"><action name="Move"/></mousebind>
+    </context>
+    <context name="Root">
+      <mousebind button="Left" action="Press">
+        <action name="ShowMenu"><menu>client-list-combined-menu</menu></action>
+      </mousebind>
     </context>
     <context name="Maximize">
       <mousebind button="Left" action="Click"><action name="ToggleMaximize"/></mousebind>

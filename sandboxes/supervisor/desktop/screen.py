@@ -18,7 +18,7 @@ from sandboxes.supervisor.desktop.control import Control
 from sandboxes.supervisor.desktop.programs import Stream
 from sandboxes.supervisor.protocol import FRAME_BYTES
 
-WIDTH, HEIGHT = 1280, 900
+WIDTH, HEIGHT = 1024, 900
 SOCKETS = Path("/tmp/.X11-unix")
 VNC_SOCKET = Path("/run/vnc")
 SERVER = [

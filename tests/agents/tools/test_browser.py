@@ -32,6 +32,7 @@ def ref(page, called):
 @pytest.fixture
 async def do(agent, transactional_db):
     """Acts in a browser, and returns what the model would be told."""
+    assert not desktop.problem(), desktop.INSTALL
     for name, text in SITE.items():
         await agent.put(name, text.encode())
     await agent.use("bash", command=SERVE)
@@ -52,7 +53,7 @@ async def test_a_form_is_read_filled_and_sent_through_frames_dialogs_and_tabs(ag
     assert "Item | Price\nTea | 3" in page
     assert "Unseen" not in page
     card = await agent.propose("browser", action="type", ref=ref(page, "Name"), text="Zoë")
-    assert (card.action, card.target) == ('Type in textbox "Name"', "http://localhost:8000")
+    assert (card.action, card.target) == ('Type in textbox "Name"', "On http://localhost:8000")
     assert "“Zoë”" in card.risk
 
     await do("select", ref=ref(page, "Size"), text="Large")
@@ -102,8 +103,8 @@ async def watch(sandbox, user):
     writer.write(await reader.readexactly(12) + b"\1\1")
     await reader.readexactly(2 + 4 + 24 + len("Sandbox"))
 
-    async def press(key):
-        writer.write(b"".join(struct.pack("!B?xxI", 4, down, ord(key)) for down in (True, False)))
+    async def press(key, moves=(True, False)):
+        writer.write(b"".join(struct.pack("!B?xxI", 4, down, ord(key)) for down in moves))
         writer.write(struct.pack("!B?4H", 3, False, 0, 0, 1, 1))  # Its answer comes after the key.
         await reader.read(65536)
 
@@ -132,10 +133,11 @@ async def test_only_the_person_in_control_reaches_the_screen_and_the_agent_is_sh
         sockets = await agent.use("bash", command=LIST_SOCKETS)
         assert sockets.text == "/tmp/.X11-unix/X0"
 
+        await ana("\uffe1", [True])  # Shift, which is still down as she hands back.
         await desktop.hand_back(sandbox, ANA)
         await ana("w")
-    after = (await agent.use("browser_read", wait_for='"k"')).text
-    assert '"Note" = "k"' in after
+        after = (await agent.use("browser_read", wait_for="Shift is up")).text
+    assert '"Note" = "k"] Shift is up' in after
     assert "A person has used the browser" in after
 
 

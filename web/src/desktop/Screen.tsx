@@ -9,6 +9,7 @@ import { Loading } from "../ui/Spinner";
 
 const RETRY_MS = 1500;
 const ENTER = 0xff0d;
+const SHIFTS = [0xffe1, 0xffe2];
 const UNICODE_KEYS = 0x1000000;
 
 type Props = { path: string; mine: boolean };
@@ -53,6 +54,7 @@ export function Screen({ path, mine }: Props) {
     if (!(mine && event.shiftKey && isKey(event, "Escape"))) return;
     event.preventDefault();
     event.stopPropagation();
+    for (const shift of SHIFTS) vnc?.sendKey(shift, null, false); // It is let go elsewhere.
     field.current?.focus();
   };
 
