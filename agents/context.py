@@ -100,15 +100,8 @@ def items(conversation: UUID, first: int, end: int, seq: int) -> list[Item]:
 def _item(seq: int, number: int, kind: str, status: str, blocks: str, *details: Any) -> Item:
     note, signer, steered, files, skills, memories, private, withheld = details
     recalled = orjson.loads(memories) if memories else ()
-    parts = (
-        orjson.loads(blocks),
-        note,
-        signer,
-        steered,
-        _files(files, skills),
-        recalled,
-        bool(private),
-    )
+    enclosed = _files(files, skills)
+    parts = (orjson.loads(blocks), note, signer, steered, enclosed, recalled, bool(private))
     item = Item(number, kind, status, *parts)
     # It is whole in a view from before its conversation opened, which only a trace asks for.
     if withheld and (was := orjson.loads(withheld)).pop("seq") > seq:
