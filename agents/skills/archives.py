@@ -15,7 +15,7 @@ from typing import NamedTuple
 from core.errors import RefusalError
 
 MAX_UPLOAD_BYTES, MAX_UNPACKED_BYTES = 20 << 20, 30 << 20
-MAX_ENTRIES, MAX_PATH_BYTES = 5000, 250
+MAX_ENTRIES, MAX_PATH_BYTES, MAX_DEPTH = 5000, 250, 20
 CLUTTER = {"__MACOSX", ".DS_Store", "Thumbs.db", ".git", "__pycache__"}
 ENCRYPTED, UTF8_NAME = 0x1, 0x800
 
@@ -107,6 +107,8 @@ def _path(name: str) -> PurePosixPath | None:
         raise RefusalError("unsafe_path", f"{name[:100]!r} leads outside the archive's folder.")
     if not path.parts or CLUTTER.intersection(path.parts) or path.name.startswith("._"):
         return None
+    if len(path.parts) > MAX_DEPTH:
+        raise RefusalError("unsafe_path", f"{name[:100]!r} is over {MAX_DEPTH} folders deep.")
     if any(each < " " for each in name) or len(name.encode(errors="replace")) > MAX_PATH_BYTES:
         sentence = f"{name[:100]!r} is over {MAX_PATH_BYTES} bytes, or has a control character."
         raise RefusalError("unsafe_path", sentence)

@@ -142,7 +142,7 @@ async def _pieces(data: bytes) -> AsyncIterator[bytes]:
 
 
 SKILLS = "workspaces/<uuid:workspace_id>/skills/"
-ONE = {"get": "retrieve", "patch": "partial_update", "delete": "destroy"}
+ONE: dict[str, Any] = {"get": "retrieve", "patch": "partial_update", "delete": "destroy"}
 urlpatterns = [
     path(SKILLS, SkillViewSet.as_view({"get": "list", "post": "create"})),
     # No skill is called "upload", which is a command.

@@ -15,7 +15,7 @@ MAX_NAME, MAX_FRONT_MATTER, MAX_CHARACTERS = 64, 10_000, 200_000
 # The composer's commands and their aliases, which share the palette with skills.
 COMMANDS = frozenset(
     {"help", "new", "stop", "cancel", "rename", "title", "model", "effort", "share", "attach"}
-    | {"upload", "skills", "mcp", "connectors", "compact", "summarise", "summarize", "clear"}
+    | {"upload", "skills", "mcp", "compact", "summarise", "summarize", "clear"}
 )
 
 NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
@@ -91,7 +91,7 @@ def _fields(front: str) -> dict[str, Any]:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 2 if error.problem_mark else 2
             cause = f"{error.problem}, on line {line}"
-        except (yaml.YAMLError, RecursionError, ValueError):
+        except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
             cause = "it has a forbidden character, or is nested too deeply"
     raise _invalid(f"Its front matter is not valid YAML: {cause}.")
 

@@ -18,8 +18,7 @@ import { type Skill, skillsPath } from "./picking";
 import { SkillRow } from "./SkillRow";
 
 const FILTER_FROM = 12;
-const DESCRIPTION =
-  "A skill teaches the agent one kind of job. It loads one when needed, or when you pick it with /.";
+const DESCRIPTION = "Know-how that the agent loads when needed. Type / to pick one.";
 
 export default function SkillsPage() {
   const skills = useList<Skill>(skillsPath());
