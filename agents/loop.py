@@ -79,7 +79,8 @@ class Loop:
                     await asyncio.sleep(seconds)
                 case Await():
                     await self._recorder.close()
-                    return await database(self._park)
+                    await database(self._park)
+                    return None
                 case End() as end:
                     return end
         return None

@@ -4,6 +4,7 @@ The first to write opens the stretch, and the last to leave closes it. It is sto
 run with its writers, so a successor of any of them can go on.
 """
 
+from typing import cast
 from uuid import uuid4
 
 from conversations.changes import Change
@@ -85,7 +86,7 @@ class SharedStretch:
 
 def _stored(change: Change) -> Recording:
     empty = Recording(start="", summary=None, problem="", writers=[], joins=0, stretch="")
-    return empty | (change.turn.recording or {})
+    return empty | cast(Recording, change.turn.recording or empty)
 
 
 def _store(change: Change, state: Recording) -> None:

@@ -10,6 +10,7 @@ from tests.stack import Stack
 
 pytestmark = pytest.mark.slow
 PARENTS, EACH = 10, 5
+INTERRUPTED = "print(Run.objects.filter(interruptions__gt=0).count())"
 
 
 def test_ten_parents_with_five_subagents_each_finish_on_four_slots(scripted):
@@ -30,6 +31,8 @@ def test_ten_parents_with_five_subagents_each_finish_on_four_slots(scripted):
                 changes = person.entries(chat, "outcome")[0]["changes"]
                 assert (changes["files"], changes["added"]) == (EACH, EACH)  # Each ran once.
             assert kill or len(scripted.requests) == PARENTS * (2 + 2 * EACH)
+
+        assert int(stack.manage("shell", "-c", INTERRUPTED).split()[-1]) > 0
 
         asks = job("Asker", {"calls": [call("bash", command="true")]}, "Approved")
         run = person.send(person.start(), script({"calls": [asks]}, "Over"))
