@@ -110,5 +110,5 @@ def _state(answer: Any) -> DesktopState:
         "fix": INSTALL if why else "",
         "running": answer is not None,
         "controller": answer and answer["controller"],
-        "page": page and {"title": storable(page["title"]), "url": storable(page["url"])},
+        "page": {"title": storable(page["title"]), "url": storable(page["url"])} if page else None,
     }

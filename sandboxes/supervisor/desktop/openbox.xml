@@ -2,6 +2,7 @@
 <!-- The browser fills the screen. A click on the background lists the windows, hidden ones too. -->
 <openbox_config xmlns="http://openbox.org/3.4/rc">
   <desktops><number>1</number></desktops>
+  <menu><manageDesktops>no</manageDesktops></menu>
   <theme><titleLayout>LMC</titleLayout></theme>
   <keyboard>
     <keybind key="A-Tab"><action name="NextWindow"/></keybind>

@@ -14,7 +14,7 @@ from agents.tools import browser
 from sandboxes import desktop
 from sandboxes.client import SandboxUnavailableError
 from sandboxes.streams import FileRefusalError
-from sandboxes.supervisor.desktop import control, programs
+from sandboxes.supervisor.desktop import control, programs, viewers
 from tests.sandboxes.pages import SERVE, SITE
 
 ANA, BO = (SimpleNamespace(pk=name.lower(), name=name) for name in ("Ana", "Bo"))
@@ -139,6 +139,20 @@ async def test_only_the_person_in_control_reaches_the_screen_and_the_agent_is_sh
         after = (await agent.use("browser_read", wait_for="Shift is up")).text
     assert '"Note" = "k"] Shift is up' in after
     assert "A person has used the browser" in after
+
+
+@pytest.mark.parametrize("holder", [None, "ana", "bo"])
+async def test_a_viewer_gets_pictures_but_its_input_passes_only_with_control(holder):
+    held, viewer, sent = control.Control(), asyncio.StreamReader(), bytearray()
+    if holder:
+        held.take({"id": holder, "name": holder})
+    greeting, update = b"RFB 003.008\n\1\1", b"\3" + bytes(9)
+    key_and_click, clipboard = b"\4\1\0\0\0\0\0a\5\1\0\1\0\1", b"\6" + bytes(6) + b"\1a"
+    asked, kept = struct.pack("!BxH2i", 2, 2, 7, -258), struct.pack("!BxHi", 2, 1, 7)
+    viewer.feed_data(greeting + asked + key_and_click + clipboard + update + b"\xff" + update)
+    server = SimpleNamespace(write=sent.extend, drain=lambda: asyncio.sleep(0))
+    await viewers.pass_on(viewer, server, held, {"id": "ana", "name": "Ana"})
+    assert sent == greeting + kept + key_and_click * (holder == "ana") + update
 
 
 def test_control_lapses_when_its_holder_has_gone_or_does_nothing(monkeypatch):

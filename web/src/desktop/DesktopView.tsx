@@ -30,7 +30,10 @@ export default function DesktopView({ conversation, browser }: Props) {
         </Button>
       }
     >
-      It starts when the agent opens a page. Start it yourself to sign in to a site first.
+      It starts when the agent opens a page.
+      {browser
+        ? " Start it yourself to sign in to a site first."
+        : " It shows the sandbox's whole screen."}
     </Empty>
   );
   const on = ({ controller, page }: Desktop) => (
