@@ -73,6 +73,7 @@ def test_a_bad_upload_is_refused_with_its_cause(monkeypatch):
         (b"---\nname: a\ndescription: 'open\n---\n", "not valid YAML.*line 4"),
         (b"---\nname: a\ndescription:\n  - a list\n---\n", "as plain text"),
         (b'---\nname: a\ndescription: "\\UFFFFFFFF"\n---', "forbidden character"),
+        (skill_md(more=f"metadata: {'[' * 9000}\n").encode(), "brackets"),
         (skill_md("../a").encode(), "cannot be a skill's name"),
         (skill_md("Compact").encode(), "/compact is a command"),
         (skill_md("caf\xe9").encode("latin-1"), "not UTF-8"),

@@ -12,6 +12,7 @@ from core.text import storable
 
 FILE_NAME = "SKILL.md"
 MAX_NAME, MAX_FRONT_MATTER, MAX_CHARACTERS = 64, 10_000, 200_000
+MAX_BRACKETS = 200  # PyYAML takes seconds over thousands.
 # The composer's commands and their aliases, which share the palette with skills.
 COMMANDS = frozenset(
     {"help", "new", "stop", "cancel", "rename", "title", "model", "effort", "share", "attach"}
@@ -81,6 +82,8 @@ def clean_name(given: str) -> str:
 def _fields(front: str) -> dict[str, Any]:
     if len(front) > MAX_FRONT_MATTER:
         raise _invalid(f"Its front matter has over {MAX_FRONT_MATTER:,} characters.")
+    if front.count("[") + front.count("{") > MAX_BRACKETS:
+        raise _invalid(f"Its front matter opens over {MAX_BRACKETS} brackets.")
     quoted = BARE_VALUE.sub(
         lambda line: f"{line[1]}: {json.dumps(line[2], ensure_ascii=False)}", front
     )
