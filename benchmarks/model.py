@@ -30,6 +30,7 @@ class Record:
     arrived: float
     messages: int
     request_bytes: int
+    prefix: int  # A hash of the instructions and tools, which a provider would cache.
     tokens: list[str] = field(default_factory=list)
 
     def next_token(self) -> str:
@@ -55,9 +56,10 @@ async def completions(request: web.Request) -> web.StreamResponse:
     raw = await request.read()
     body = json.loads(raw)
     asked = [m["content"] for m in body["messages"] if m["role"] == "user"]
-    found = DIRECTIVE.search(str(asked[-1:]))
+    found = DIRECTIVE.search(str(asked[:-3:-1]))  # Recalled memories may follow the message.
     count, rate = (int(found[2]), int(found[3])) if found else (5, 0)
-    record = Record(arrived, len(body["messages"]), len(raw))
+    prefix = hash(json.dumps([body["messages"][0], body.get("tools")]))
+    record = Record(arrived, len(body["messages"]), len(raw), prefix)
     usage = {"prompt_tokens": len(raw) // 4, "completion_tokens": count}
     usage["total_tokens"] = sum(usage.values())
 

@@ -9,7 +9,7 @@ from cubeplex.launcher import ROOT
 
 OURS, SQLITE_PEER, POSTGRES_PEER = "cubeplex", "openwebui-sqlite", "openwebui-postgres"
 USUAL = ("memory", "first-token", "burst", "open", "depth", "list", "search")
-SCENARIOS = (*USUAL, "million")
+SCENARIOS = (*USUAL, "million", "reach")
 SIZES = {
     "samples": "samples in each sequential measurement",
     "history": "messages in the long chat of first-token",
@@ -48,7 +48,12 @@ def parse(products: Sequence[str]) -> Options:
         formatter_class=argparse.ArgumentDefaultsHelpFormatter,
     )
     add = parser.add_argument
-    add("scenarios", nargs="*", default=USUAL, help="what to measure; there is also million")
+    add(
+        "scenarios",
+        nargs="*",
+        default=USUAL,
+        help="what to measure; also million, reach",
+    )
     add("--only", action="append", default=[], choices=products, help="may be repeated")
     add("--out", type=Path, default=Options.out, help="the folder for results.json and the logs")
     add("--seed", type=int, default=Options.seed, help="random seed of the made-up text")

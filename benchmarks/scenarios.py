@@ -8,16 +8,15 @@ from contextlib import AsyncExitStack
 from functools import partial
 from typing import TypeVar, cast
 
+from benchmarks import reach
 from benchmarks.corpus import MORE_QUERIES, QUERIES, Corpus, planted
 from benchmarks.drivers import Chat, Driver, Http, UnsupportedError
 from benchmarks.drivers.cubeplex import CubePlex
 from benchmarks.figures import Figures, Results, cpu_seconds, memory, spread
 from benchmarks.options import SCENARIOS, Options
 from benchmarks.servers import Server
-from benchmarks.turns import audit, first_tokens, talk
+from benchmarks.turns import SHORT_REPLY, WARM_UP, audit, first_tokens, talk
 
-WARM_UP = 2  # Samples taken and dropped before each sequential measurement.
-SHORT_REPLY = 5
 DEPTHS, IN_VIEW = (200, 20_000), 150  # Entries. A turn is two messages, and three entries.
 ADMIN_PAGES = {
     "index": "",
@@ -172,6 +171,14 @@ class Bench:
         for name, path in ADMIN_PAGES.items():
             figures, _ = await self._timed(partial(owner.admin_page, path.format(run=run)))
             self.report(f"million, admin, {name}", figures)
+
+    async def reach(self) -> None:
+        if self._driver is not CubePlex:
+            raise UnsupportedError("it compares CubePlex with itself")
+        numbers = [max(self.options.users) + 4, max(self.options.users) + 5]
+        users = cast(Sequence[CubePlex], await self._signed_in(numbers))
+        for row, figures in (await reach.compare(self.options, self.mock, *users)).items():
+            self.report(row, figures)
 
     async def _signed_in(self, numbers: Sequence[int]) -> Sequence[Driver]:
         if new := [number for number in numbers if number not in self._users]:

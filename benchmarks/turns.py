@@ -14,6 +14,9 @@ from benchmarks import model
 from benchmarks.drivers import Chat, Driver, Http
 from benchmarks.figures import Figures, spread
 
+WARM_UP = 2  # Samples taken and dropped before each sequential measurement.
+SHORT_REPLY = 5
+
 
 @dataclass
 class Turn:
@@ -30,11 +33,14 @@ class Turn:
     error: str | None = None
 
 
-async def talk(user: Driver, chat: Chat, *, tokens: int, rate: int, timeout: float) -> Turn:
+async def talk(
+    user: Driver, chat: Chat, *, tokens: int, rate: int, timeout: float, about: str = ""
+) -> Turn:
     turn, parsed = Turn(user, chat, tokens), 0
+    text = f"{about} {model.prompt(turn.id, tokens, rate)}".lstrip()
     try:
         async with asyncio.timeout(timeout):
-            async for piece in user.send(chat, model.prompt(turn.id, tokens, rate)):
+            async for piece in user.send(chat, text):
                 now = time.monotonic()
                 if piece and turn.first_token is None:
                     turn.first_token = now - turn.started

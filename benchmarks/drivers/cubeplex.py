@@ -44,7 +44,7 @@ class CubePlex(Http):
             if answer.status != 302:
                 raise RuntimeError(f"signing in was answered with {answer.status}")
             self._csrf_token = answer.cookies["csrftoken"].value
-        self._workspace = (await self.call("GET", f"{API}workspaces/"))["results"][0]["id"]
+        self.workspace = (await self.call("GET", f"{API}workspaces/"))["results"][0]["id"]
         self._socket = await self.http.ws_connect(f"{API}socket/", origin=self.url, compress=15)
         self._reader = asyncio.create_task(self._read())
         await self._follow(None)
@@ -95,12 +95,12 @@ class CubePlex(Http):
         return sum(entry["kind"] in ("message", "reply") for entry in event["entries"])
 
     async def list_chats(self) -> list[str]:
-        page = await self.call("GET", f"{API}sidebar/?workspace={self._workspace}&order=activity")
+        page = await self.call("GET", f"{API}sidebar/?workspace={self.workspace}&order=activity")
         rows = page["on_top"] + page["results"]
         return list({row["id"]: row["title"] for row in rows}.values())
 
     async def search(self, query: str) -> list[str]:
-        parameters = {"workspace": self._workspace, "q": query}
+        parameters = {"workspace": self.workspace, "q": query}
         found = await self.call("GET", f"{API}conversations/", params=parameters)
         return [row["title"] for row in found["results"]]
 
@@ -108,6 +108,15 @@ class CubePlex(Http):
         """Copy our chats, giving the oldest copy to another. Return the id of an old run."""
         emails = {"email": self._account["email"], "other": account(other)["email"]}
         return str(await _seed(self._server, "multiply", times=times, **emails))
+
+    async def move_to(self, name: str) -> None:
+        """Become a site admin, and work in a new workspace."""
+        email = self._account["email"]
+        self.workspace = await _seed(self._server, "add_workspace", email=email, name=name)
+
+    async def post(self, path: str, /, **body: object) -> Any:
+        headers = {"X-CSRFToken": self._csrf_token, "Idempotency-Key": uuid4().hex}
+        return await self.call("POST", f"{API}{path}", json=body, headers=headers)
 
     async def admin_page(self, path: str) -> None:
         async with self.http.get(f"/admin/{path}", raise_for_status=True) as page:
@@ -125,14 +134,11 @@ class CubePlex(Http):
         """Send from the chat's own page, and return the id of the run that it starts."""
         if chat.id != self._followed:
             await self._follow(chat.id)
-        headers = {"X-CSRFToken": self._csrf_token, "Idempotency-Key": uuid4().hex}
         if chat.id:
-            path = f"{API}conversations/{chat.id}/messages/"
-            if run := (await self.call("POST", path, json=message, headers=headers))["run"]:
+            if run := (await self.post(f"conversations/{chat.id}/messages/", **message))["run"]:
                 return str(run)
             raise RuntimeError("the last turn has not ended")
-        body = {"workspace": self._workspace, "message": message}
-        state = await self.call("POST", f"{API}conversations/", json=body, headers=headers)
+        state = await self.post("conversations/", workspace=self.workspace, message=message)
         chat.id = state["id"]
         await self._follow(chat.id, state["seq"])
         return str(state["run"]["id"])

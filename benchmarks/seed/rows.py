@@ -41,6 +41,10 @@ def add_accounts(*, accounts: list[dict[str, str]]) -> None:
         join_workspace(user=user, name=WORKSPACE)
 
 
+def add_workspace(*, email: str, name: str) -> str:
+    return str(join_workspace(user=add_person(email=email, site_admin=True), name=name).pk)
+
+
 def store_chats(*, email: str, histories: dict[str, list[str]]) -> list[str]:
     """Store a conversation for each title, the last as the newest, and return their ids."""
     user = User.objects.get(email=email)

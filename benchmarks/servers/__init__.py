@@ -88,3 +88,12 @@ def mock_model(logs: Path) -> Iterator[str]:
     argv = [sys.executable, "-m", "benchmarks.model", f"--port={port}"]
     with running(argv, log=logs / "model.log", is_ready=lambda: answers(port, "/v1/models")):
         yield f"http://127.0.0.1:{port}"
+
+
+@contextmanager
+def mock_connector(logs: Path) -> Iterator[str]:
+    """Run an MCP server, and yield its URL."""
+    port, log = free_port(), logs / "connector.log"
+    argv = [sys.executable, "-m", "benchmarks.connector", f"--port={port}"]
+    with running(argv, log=log, is_ready=lambda: "running on" in log.read_text()):
+        yield f"http://127.0.0.1:{port}/mcp"
