@@ -74,6 +74,9 @@ def test_a_turn_uses_only_its_starters_key_and_only_they_approve(person, teammat
     give_key(teammate, path, "the-second-key")
     assert use(teammate, chat, LOOK) == [("done", "look second")]
 
+    use(teammate, chat, call("delegate", name="Helper", prompt=script(step(LOOK))))
+    assert server.calls.pop() == ("look", "second")
+
     run = person.talk(chat, script(step(CHANGE)))
     (card,) = run["cards"]
     status, _ = teammate.ask("POST", f"cards/{card['id']}/answer/", {"decision": "approve"})

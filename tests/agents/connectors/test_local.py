@@ -65,6 +65,7 @@ def test_a_command_runs_in_each_conversations_sandbox_and_keeps_its_state(person
 def packages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reference")
     subprocess.run(["npm", "install", "--prefix", folder, *PACKAGES], check=True)
+    folder.chmod(0o777)  # Under root, a sandbox runs as somebody else.
     return folder
 
 
