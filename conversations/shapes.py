@@ -94,7 +94,8 @@ class EntryState(TypedDict):
 class CardState(TypedDict):
     """If a `subagent` asks, `entry` is the call that started that subagent.
 
-    `arguments` is a connector call's, as JSON. Only an `owner` can approve, if there is one.
+    `arguments` is a connector call's, as a JSON object of texts. If the card has an `owner`, only
+    they can approve it.
     """
 
     id: UUID

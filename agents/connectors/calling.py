@@ -92,7 +92,7 @@ class _Use:
             f"Use {connector.name}",
             self.tool["name"],
             " ".join(risks),
-            arguments=json.dumps(arguments.root, ensure_ascii=False),
+            arguments=json.dumps({name: _shown(value) for name, value in arguments.root.items()}),
             owner={"id": str(starter.pk), "name": starter.name} if connector.personal else None,
             # An earlier "approve similar" was not given with a later interjection in view.
             occasion=f"@{connector.moved_at.timestamp()} {self.says}",
@@ -112,6 +112,11 @@ class _Use:
         if connection.status == ConnectorStatus.FAILING:
             await database(checks.note_call, connection, None)
         return result
+
+
+def _shown(value: Any) -> str:
+    """As text, since a browser would round a long id and show another than is approved."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _connection(run: Run, name: str) -> Connection:

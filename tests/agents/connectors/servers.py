@@ -96,7 +96,7 @@ class McpServer:
     def __init__(self, tools=None, *, keys=None, accounts=None):
         self.tools = tools or [tool("look", read_only=True), tool("change"), tool("hang")]
         self.keys, self.accounts = keys, accounts
-        self.calls, self.port = [], 0
+        self.calls, self.pages, self.port = [], {}, 0
         self.start()
 
     @property
@@ -136,7 +136,8 @@ class McpServer:
 
         async def app(scope, receive, send):
             refused = self.keys and scope["type"] == "http" and not self._caller(scope)
-            await (Response(status_code=401) if refused else inner)(scope, receive, send)
+            page = self.pages.get(scope.get("path"), inner)
+            await (Response(status_code=401) if refused else page)(scope, receive, send)
 
         return app
 

@@ -1,6 +1,9 @@
 """Calls of connectors' tools: approvals, outages and large catalogues."""
 
+import asyncio
 import socket
+
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from agents.connectors.models import Connection, Connector
 from providers.models import Provider
@@ -151,6 +154,27 @@ def test_a_private_address_is_refused_unless_a_site_admin_allows_it(person, serv
     person.post(f"{path}check/")
     assert "is not a public address" in checked(person, path)["error"]
     assert len(server.calls) == 1
+
+
+def test_what_is_no_mcp_server_is_told_apart(person, serve, monkeypatch):
+    monkeypatch.setattr("agents.connectors.sdk.link.OPEN_SECONDS", 1)
+    monkeypatch.setattr("agents.connectors.sdk.remote.MAX_ANSWER_BYTES", 1000)
+    server, inside = serve(), serve()
+    PrivateHost.objects.filter(host__endswith=inside.port).delete()
+    server.pages = {
+        "/moved": RedirectResponse(inside.url),
+        "/page": HTMLResponse("<p>Hello"),
+        "/broken": Response(status_code=502),
+        "/large": JSONResponse("x" * 2000),
+        "/silent": lambda *_: asyncio.Future(),
+    }
+    causes = ["not followed", "text/html", "HTTP 502", "Its answer is over", "in time", "HTTP 404"]
+    made = [
+        person.post(everyones(person), name=path, url=server.url.replace("/mcp", path))
+        for path in [*server.pages, "/nothing"]
+    ]
+    for each, cause in zip(made, causes, strict=True):
+        assert cause in checked(person, f"{everyones(person)}{each['id']}/")["error"]
 
 
 def test_bad_settings_are_refused_with_their_cause(person):

@@ -74,7 +74,9 @@ def test_a_turn_uses_only_its_starters_key_and_only_they_approve(person, teammat
     give_key(teammate, path, "the-second-key")
     assert use(teammate, chat, LOOK) == [("done", "look second")]
 
-    use(teammate, chat, call("delegate", name="Helper", prompt=script(step(LOOK))))
+    job = script(step(call("delegate", name="Scout", prompt=script(step(LOOK)))))
+    teammate.send(chat, job.replace('"SCRIPT', '"\\u0053CRIPT'))  # Only the subagent plays that.
+    teammate.wait_idle(chat)
     assert server.calls.pop() == ("look", "second")
 
     run = person.talk(chat, script(step(CHANGE)))

@@ -10,15 +10,15 @@ from contextlib import contextmanager
 import pytest
 
 from sandboxes.models import PrivateHost
-from tests.agents.connectors.using import add, checked, offered, use
-from tests.scripted import call
+from tests.agents.connectors.using import add, checked, offered, step, use
+from tests.scripted import call, script
 from tests.services import wait_until
 from workspaces.models import ServerFolder
 
 pytestmark = pytest.mark.usefixtures("worker")
 
 COUNTER = """
-import json, sys
+import json, signal, sys
 print("A banner", flush=True)
 count = 0
 for request in map(json.loads, sys.stdin):
@@ -33,6 +33,9 @@ for request in map(json.loads, sys.stdin):
     elif request["method"] == "tools/call":
         if request["params"]["name"] == "die":
             sys.exit("Out of beans")
+        if request["params"]["arguments"]:
+            open("began", "w").close()
+            signal.pause()
         count += 1
         open("count", "w").write(str(count))
         reply = {"result": {"content": [{"type": "text", "text": str(count)}]}}
@@ -59,6 +62,13 @@ def test_a_command_runs_in_each_conversations_sandbox_and_keeps_its_state(person
     assert use(person, chat, call("Beans__die"), count) == [died, ("done", "1")]
     person.post(f"conversations/{chat}/sandbox/restart/")
     assert use(person, chat, count) == [("done", "1")]
+
+    run = person.send(chat, script(step(call("Beans__count", hang=True))))
+    wait_until(lambda: person.ask("GET", f"conversations/{chat}/files/info/?path=began")[0] == 200)
+    person.post(f"runs/{run}/stop/")
+    person.wait(run)
+    gone = "while grep -qa 'A [b]anner' /proc/*/cmdline; do sleep 0.05; done"
+    assert use(person, chat, call("bash", command=gone, timeout=10))[0][0] == "done"
 
 
 @pytest.fixture(scope="module")
@@ -89,8 +99,8 @@ def test_the_reference_servers_work_in_a_sandbox(person, packages, scripted):
     folder = ServerFolder.objects.create(workspace=person.workspace, path=str(packages))
     fields = {"workspace": person.workspace_id, "name": "Servers", "folder": str(folder.pk)}
     project = person.post("projects/", **fields)["id"]
-    for name, script in (("All", EVERYTHING), ("Files", f"{FILESYSTEM} /workspace")):
-        state = person.get(add(person, name, command=f"node {script}", project=project))
+    for name, program in (("All", EVERYTHING), ("Files", f"{FILESYSTEM} /workspace")):
+        state = person.get(add(person, name, command=f"node {program}", project=project))
         assert state["status"] == "ready", state["error"]
 
     said = use(

@@ -26,7 +26,8 @@ function keepBeside(anchor: Element, panel: HTMLElement, placement: Placement): 
     padding: 8,
     apply: ({ availableHeight }) => panel.style.setProperty("--room", `${availableHeight}px`),
   });
-  const middleware = [offset(6), flip(), shift({ padding: 8 }), fit];
+  // More than `fit` leaves, or a panel that it has squashed would never be flipped.
+  const middleware = [offset(6), flip({ padding: { top: 9, bottom: 9 } }), shift({ padding: 8 }), fit];
   return autoUpdate(anchor, panel, async () => {
     const { x, y } = await computePosition(anchor, panel, {
       placement,
