@@ -49,7 +49,7 @@ def note_call(connection: Connection, error: ConnectorError | None) -> None:
 def _claim(most: int) -> list[Route]:
     now = timezone.now()
     due = Connection.objects.filter(due_at__lte=now, connector__enabled=True)
-    routes = []
+    routes: list[Route] = []
     for pk in due.order_by("due_at").values_list("pk", flat=True)[:most]:
         if Connection.objects.filter(pk=pk, due_at__lte=now).update(due_at=now + LEASE):
             claimed = Connection.objects.filter(pk=pk, due_at=now + LEASE)

@@ -152,8 +152,8 @@ class ConnectorViewSet(viewsets.GenericViewSet[Connector]):
 @require_GET
 @login_required
 def signed_in(request: HttpRequest, pk: UUID) -> HttpResponse:
-    connector = get_object_or_404(Connector, pk=pk, workspace__members__user=request.user.pk)
-    member = Member.objects.get(workspace=connector.workspace_id, user=str(request.user.pk))
+    connector = get_object_or_404(Connector, pk=pk)
+    member = get_object_or_404(Member, workspace=connector.workspace_id, user=request.user)
     callback_url = f"{_redirect_uri(request, connector)}?{request.META.get('QUERY_STRING', '')}"
     credentials.finish_sign_in(connector=connector, member=member, callback_url=callback_url)
     return redirect(f"/settings/connectors?workspace={connector.workspace_id}")

@@ -76,10 +76,10 @@ def test_a_call_that_is_cut_off_is_unknown_and_never_repeated(person, serve, wor
     cut(lambda _: (worker.crash(), worker.start()))
     cut(lambda _: (server.stop(), server.start()))
     assert use(person, chat, LOOK) == [("done", "look")]
+    assert [name for name, _ in server.calls] == ["hang", "hang", "hang", "look"]
     monkeypatch.setattr("agents.connectors.sdk.link.CALL_SECONDS", 0.2)
     assert use(person, chat, HANG) == [("unknown", "Wiki: It did not answer in time.")]
     assert [status for status, _ in results(person, chat)[:3]] == ["unknown"] * 3
-    assert len(server.calls) == 5
 
 
 def test_one_that_hangs_or_is_down_costs_only_its_own_tools(person, serve, scripted):
@@ -157,7 +157,6 @@ def test_a_private_address_is_refused_unless_a_site_admin_allows_it(person, serv
 
 
 def test_what_is_no_mcp_server_is_told_apart(person, serve, monkeypatch):
-    monkeypatch.setattr("agents.connectors.sdk.link.OPEN_SECONDS", 1)
     monkeypatch.setattr("agents.connectors.sdk.remote.MAX_ANSWER_BYTES", 1000)
     server, inside = serve(), serve()
     PrivateHost.objects.filter(host__endswith=inside.port).delete()
@@ -166,15 +165,18 @@ def test_what_is_no_mcp_server_is_told_apart(person, serve, monkeypatch):
         "/page": HTMLResponse("<p>Hello"),
         "/broken": Response(status_code=502),
         "/large": JSONResponse("x" * 2000),
-        "/silent": lambda *_: asyncio.Future(),
     }
-    causes = ["not followed", "text/html", "HTTP 502", "Its answer is over", "in time", "HTTP 404"]
+    causes = ["not followed", "text/html", "HTTP 502", "Its answer is over", "HTTP 404"]
     made = [
         person.post(everyones(person), name=path, url=server.url.replace("/mcp", path))
         for path in [*server.pages, "/nothing"]
     ]
     for each, cause in zip(made, causes, strict=True):
         assert cause in checked(person, f"{everyones(person)}{each['id']}/")["error"]
+
+    server.pages["/mcp"] = lambda *_: asyncio.Future()
+    monkeypatch.setattr("agents.connectors.sdk.link.OPEN_SECONDS", 0.1)
+    assert person.get(add(person, url=server.url))["error"] == "It did not answer in time."
 
 
 def test_bad_settings_are_refused_with_their_cause(person):

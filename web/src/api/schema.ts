@@ -221,7 +221,8 @@ export interface components {
          * CardState
          * @description If a `subagent` asks, `entry` is the call that started that subagent.
          *
-         *     `arguments` is a connector call's, as JSON. Only an `owner` can approve, if there is one.
+         *     `arguments` is a connector call's, as a JSON object of texts. If the card has an `owner`, only
+         *     they can approve it.
          */
         CardState: {
             /**

@@ -27,7 +27,12 @@ function keepBeside(anchor: Element, panel: HTMLElement, placement: Placement): 
     apply: ({ availableHeight }) => panel.style.setProperty("--room", `${availableHeight}px`),
   });
   // More than `fit` leaves, or a panel that it has squashed would never be flipped.
-  const middleware = [offset(6), flip({ padding: { top: 9, bottom: 9 } }), shift({ padding: 8 }), fit];
+  const middleware = [
+    offset(6),
+    flip({ padding: { top: 9, bottom: 9 } }),
+    shift({ padding: 8 }),
+    fit,
+  ];
   return autoUpdate(anchor, panel, async () => {
     const { x, y } = await computePosition(anchor, panel, {
       placement,
