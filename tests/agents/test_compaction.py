@@ -124,7 +124,7 @@ def test_a_providers_overflow_leads_to_a_summary(person, scripted, name, kind):
     conversation = person.start()
     for number in range(7):
         steps = script({"think": "Hm.", "text": "Noted."})
-        run = person.talk(conversation, f"{prose(3000, f'turn-{number}')} {steps}", model=name)
+        run = person.talk(conversation, f"{prose(2400, f'turn-{number}')} {steps}", model=name)
         assert run["text"] == "Noted.", run["error"]
     assert Entry.objects.filter(details__error__code="context_overflow", superseded=True).exists()
     assert person.entries(conversation, "summary")
