@@ -1,5 +1,7 @@
 """Watching the agent's browser, and taking it over."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -34,6 +36,8 @@ def test_the_view_follows_the_agent_and_a_person_takes_over_types_and_hands_back
     tab.ask(script(files, bash(SERVE), "Served."))
     tab.send(script(browse("open", url="localhost:8000"), "Opened."))
     expect(panel.get_by_role("button", name="Browser")).to_have_attribute("aria-current", "true")
+    expect(panel).to_contain_text(re.compile("the browser|Shop"))
+    assert "not running" not in panel.inner_text()
     expect(tab.footers).to_have_count(2, timeout=60_000)
     expect(panel).to_contain_text("Shop http://localhost:8000/")
     tab.ask(script(browse("click", ref=1), "Clicked."))
@@ -55,6 +59,9 @@ def test_the_view_follows_the_agent_and_a_person_takes_over_types_and_hands_back
     tab.page.keyboard.insert_text("Zoë 报告")
     tab.page.keyboard.press("Enter")
     expect(panel).to_contain_text("Notes: Hi Zoë 报告")
+    tab.page.reload()
+    tab.button("Backspace").click()
+    expect(panel).to_contain_text("Notes: Hi Zoë 报 http")
     expect_accessible(tab.page)
     tab.ask(script(browse("press", text="x"), "Refused."))
     assert "has taken over the browser, so nothing was done" in last_result(tab)
@@ -62,7 +69,7 @@ def test_the_view_follows_the_agent_and_a_person_takes_over_types_and_hands_back
     tab.button("Hand back").click()
     expect(panel).to_contain_text("The agent has control")
     tab.ask(script(browse("press", text="!"), "Pressed."))
-    assert '"Note" = "Hi Zoë 报告!"' in last_result(tab)
+    assert '"Note" = "Hi Zoë 报!"' in last_result(tab)
 
     tab.button("Take over").click()
     expect(other.button("Take over")).to_be_disabled()

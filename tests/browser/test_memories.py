@@ -11,6 +11,8 @@ def test_a_memory_is_added_recalled_withheld_on_opening_edited_and_deleted(tab):
     dialog, rows = page.get_by_role("dialog"), page.get_by_role("list", name="Memories")
     with tab.settings("Memory"):
         tab.button("New memory").click()
+        page.get_by_label("What to remember").fill("x" * 1200)
+        expect(dialog).to_contain_text("200 over the limit")
         page.get_by_label("What to remember").fill("The <b>zeppelin</b> leaves at noon")
         tab.button("Save").click()
         expect(rows).to_contain_text("The <b>zeppelin</b> leaves at noonPersonal")

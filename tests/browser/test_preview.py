@@ -58,6 +58,9 @@ def test_an_app_comes_up_is_followed_and_never_acts_as_cubeplex(new_tab, site, s
     tab.ask(script(bash("python app.py 4000 --wait", background=True), "Started."))
     app.get_by_role("button", name="Cart").click()
     expect(address).to_have_value("localhost:4000/cart?step=2")
+    tab.page.reload()
+    expect(address).to_have_value("localhost:4000/cart?step=2")
+    expect(tab.footers).to_have_count(1)
     tab.ask("Make this page blue.")
     assert "http://localhost:4000/cart?step=2 open in Preview" in json.dumps(
         scripted.turn_requests[-1].body

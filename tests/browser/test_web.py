@@ -29,7 +29,8 @@ def test_an_answer_has_sources_that_open_and_an_image_shows(tab, outside):
         for label, value in fields.items():
             page.get_by_label(label, exact=True).fill(value)
         page.keyboard.press("Enter")
-        section.get_by_role("button", name="Test").click()
+        if name != "Web search":
+            section.get_by_role("button", name="Test").click()
         expect(section.get_by_role("status").filter(has_text=result)).to_be_visible()
     expect_accessible(page)
 

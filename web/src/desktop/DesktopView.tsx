@@ -8,6 +8,7 @@ import { Button, IconButton } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
 import { Empty } from "../ui/Empty";
 import { Notice } from "../ui/Notice";
+import { Spinner } from "../ui/Spinner";
 import { useAttempt } from "../ui/useAttempt";
 import { Screen } from "./Screen";
 import { type Desktop, useDesktop } from "./useDesktop";
@@ -16,7 +17,8 @@ import "./desktop.css";
 type Props = { conversation: Conversation; browser: boolean };
 
 export default function DesktopView({ conversation, browser }: Props) {
-  const { path, mine, watching, load, start, takeOver, handBack } = useDesktop(conversation);
+  const { path, mine, watching, starting, load, start, takeOver, handBack } =
+    useDesktop(conversation);
   const { busy, error, run, onSubmit } = useAttempt();
   const view = useRef<HTMLDivElement>(null);
   const name = browser ? "browser" : "desktop";
@@ -75,13 +77,22 @@ export default function DesktopView({ conversation, browser }: Props) {
   );
   const draw = (state: Desktop) => {
     if (state.problem) return <Missing {...state} name={name} />;
-    return (browser ? state.page || state.controller : state.running) ? on(state) : off;
+    if (browser ? state.page || state.controller : state.running) return on(state);
+    return starting ? <Starting name={name} /> : off;
   };
   return (
     <div ref={view} class="desktop">
       {error && <Notice tone="error">{error}</Notice>}
       <Loaded load={load}>{draw}</Loaded>
     </div>
+  );
+}
+
+function Starting({ name }: { name: string }) {
+  return (
+    <p class="desktop-starting muted" role="status">
+      <Spinner /> Starting the {name}…
+    </p>
   );
 }
 

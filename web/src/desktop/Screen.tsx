@@ -8,7 +8,8 @@ import { isKey } from "../ui/keys";
 import { Loading } from "../ui/Spinner";
 
 const RETRY_MS = 1500;
-const ENTER = 0xff0d;
+/** A phone has no other way to press these. */
+const KEYS = { Backspace: 0xff08, Tab: 0xff09, Enter: 0xff0d };
 const SHIFTS = [0xffe1, 0xffe2];
 const UNICODE_KEYS = 0x1000000;
 
@@ -63,7 +64,7 @@ export function Screen({ path, mine }: Props) {
     const input = field.current as HTMLInputElement;
     const codes = [...input.value].map((character) => character.codePointAt(0) as number);
     for (const code of codes) vnc?.sendKey(code < 256 ? code : UNICODE_KEYS + code, null);
-    if (!codes.length) vnc?.sendKey(ENTER, null);
+    if (!codes.length) vnc?.sendKey(KEYS.Enter, null);
     input.value = "";
   };
 
@@ -93,7 +94,14 @@ export function Screen({ path, mine }: Props) {
           <Button type="submit" disabled={!vnc}>
             Type
           </Button>
-          <p class="muted">With no text, Type presses Enter. Shift+Esc leaves the screen.</p>
+          <div class="desktop-presses">
+            {Object.entries(KEYS).map(([name, code]) => (
+              <Button key={name} small disabled={!vnc} onClick={() => vnc?.sendKey(code, null)}>
+                {name}
+              </Button>
+            ))}
+            <p class="muted">Shift+Esc leaves the screen.</p>
+          </div>
         </form>
       )}
     </>

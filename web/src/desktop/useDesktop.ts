@@ -1,5 +1,6 @@
 /** Follows the state of a conversation's desktop, and changes it. */
 
+import { useComputed } from "@preact/signals";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Schemas } from "../api/types";
@@ -13,7 +14,12 @@ const POLL_MS = 1000;
 
 export function useDesktop(conversation: Conversation) {
   const path = `conversations/${conversation.id.value}/desktop/`;
-  const [result, setResult] = useState<{ value?: Desktop; error?: unknown }>({});
+  const [result, setResult] = useState<{ value?: Desktop; error?: unknown; early?: boolean }>({});
+  const acting = useComputed(() =>
+    conversation.entries.list.value.some(
+      ({ value }) => value.status === "running" && value.blocks[0]?.name === "browser",
+    ),
+  );
   const [hidden, setHidden] = useState(document.hidden);
   const changes = useRef(0);
   const holder = result.value?.controller;
@@ -24,10 +30,10 @@ export function useDesktop(conversation: Conversation) {
   const watching = mine || !hidden;
 
   async function look() {
-    const before = changes.current;
+    const [before, early] = [changes.current, acting.peek()];
     try {
       const value = await api.get<Desktop>(path);
-      if (before === changes.current) setResult({ value });
+      if (before === changes.current) setResult({ value, early });
     } catch (error) {
       setResult(({ value }) => (value ? { value } : { error }));
     }
@@ -68,6 +74,8 @@ export function useDesktop(conversation: Conversation) {
     path,
     mine,
     watching,
+    /** The agent is at an action, or was when the state was read. */
+    starting: acting.value || result.early,
     load: { ...result, again: look },
     start: (browser: boolean) => change(api.post(path, { browser })),
     takeOver: () => change(api.put(`${path}control/`, {})),

@@ -9,6 +9,8 @@ import { LongTextField, SelectField } from "../ui/Field";
 
 export type SavedMemory = Schemas["SavedMemory"];
 
+const MAX_CHARACTERS = 1000;
+
 export function placeFields(place: string): Record<string, string> {
   return ["personal", "workspace"].includes(place)
     ? { scope: place }
@@ -49,6 +51,7 @@ export function MemoryDialog({ workspace, memory, firstPlace, onSaved, onClose }
   const [text, setText] = useState(memory?.text ?? "");
   const [place, setPlace] = useState(memory ? (memory.project ?? memory.scope) : firstPlace);
   const [always, setAlways] = useState(memory?.always ?? false);
+  const over = [...text.trim()].length - MAX_CHARACTERS;
 
   async function save(): Promise<void> {
     const body = { workspace, text, always, ...placeFields(place) };
@@ -65,6 +68,12 @@ export function MemoryDialog({ workspace, memory, firstPlace, onSaved, onClose }
       <LongTextField
         label="What to remember"
         hint="One fact or preference, in up to 1,000 characters."
+        error={
+          over > 0
+            ? `That is ${over.toLocaleString()} over the limit of 1,000 characters.`
+            : undefined
+        }
+        rows={4}
         required
         dir="auto"
         value={text}

@@ -4,7 +4,7 @@ import type { Signal } from "@preact/signals";
 import { Brain } from "lucide-preact";
 import type { Entry } from "../api/types";
 import { Fold } from "../timeline/Fold";
-import { Part } from "../timeline/Part";
+import "./recalled.css";
 
 export function Recalled({ memories, open }: Pick<Entry, "memories"> & { open: Signal<boolean> }) {
   const { length } = memories;
@@ -18,11 +18,17 @@ export function Recalled({ memories, open }: Pick<Entry, "memories"> & { open: S
   );
   return (
     <Fold head={head} open={open}>
-      <dl class="tool-box tool-details">
+      <dl class="tool-details recalled">
         {memories.map(({ id, scope, text }) => (
-          <Part key={id} name={scope} text={text} />
+          <div key={id}>
+            <dt>{scope}</dt>
+            <dd dir="auto">{text}</dd>
+          </div>
         ))}
       </dl>
+      <a class="recalled-link" href="/settings/memory">
+        Manage memories
+      </a>
     </Fold>
   );
 }

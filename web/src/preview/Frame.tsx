@@ -26,6 +26,7 @@ export function Frame({ origin, path, moved }: Props) {
       title="Previewed app"
       aria-busy={!loaded}
       sandbox={ALLOWED}
+      allow="clipboard-write"
       referrerpolicy="no-referrer"
       src={start}
       onLoad={() => setLoaded(true)}

@@ -2,7 +2,7 @@
 
 import type { Signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Schemas } from "../api/types";
 import { FormDialog } from "../settings/dialogs";
@@ -20,24 +20,31 @@ type Props<T> = {
   saved: Signal<T | null>;
   name: string;
   about: string;
+  /** A new address is tested unasked, so that one that cannot work is not left unnoticed. */
+  testsItself?: boolean;
   onEdit: () => void;
   children?: (service: T, change: (fields: Partial<T>) => void) => ComponentChildren;
 };
 
 export function Service<T extends Saved>(props: Props<T>) {
-  const { title, path, saved, name, about, onEdit, children } = props;
+  const { title, path, saved, name, about, testsItself, onEdit, children } = props;
   const service = saved.value;
   const [removing, setRemoving] = useState(false);
   const [passed, setPassed] = useState("");
   const { busy, error, run } = useAttempt();
 
-  // A result says nothing about other settings than those that were tested.
-  useEffect(() => void run(async () => setPassed("")), [service]);
   const test = () =>
     run(async () => {
       setPassed("");
       setPassed((await api.post<Schemas["ServiceTest"]>(`${path}test/`)).message);
     });
+  const address = useRef(service?.base_url);
+  useEffect(() => {
+    const moved = service && service.base_url !== address.current;
+    address.current = service?.base_url;
+    // A result says nothing about other settings than those that were tested.
+    void (moved && testsItself ? test() : run(async () => setPassed("")));
+  }, [service]);
   const change = (fields: Partial<Saved>) => {
     const changed = service && { ...service, ...fields };
     void optimistically(saved, changed, () => api.put(path, changed));

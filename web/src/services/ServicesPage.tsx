@@ -38,6 +38,7 @@ function Both(loaded: Services) {
         saved={search}
         name={search.value?.api === "tavily" ? "Tavily" : "SearXNG"}
         about="The agent searches, reads pages and cites its sources. Its queries go to the service."
+        testsItself
         onEdit={() => setEditing("search")}
       >
         {(service, change) => (

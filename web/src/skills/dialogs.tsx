@@ -25,18 +25,17 @@ export function Editor({ skill, onSaved, onClose }: EditorProps) {
     await (skill ? api.patch(`${skillsPath()}${skill.name}/`, body) : api.post(skillsPath(), body));
     onSaved();
   }
-  useWindowEvent("keydown", (event) => {
-    // Pages of instructions are too much to lose to a stray Esc. Cancel still closes.
-    if (event.key === "Escape" && instructions !== (skill?.instructions ?? ""))
-      event.preventDefault();
-  });
+  // Pages of instructions are too much to lose to a stray Esc or reload. Cancel still closes.
+  const unsaved = instructions !== (skill?.instructions ?? "");
+  useWindowEvent("keydown", (event) => unsaved && event.key === "Escape" && event.preventDefault());
+  useWindowEvent("beforeunload", (event) => unsaved && event.preventDefault());
   const title = skill ? `Edit ${skill.name}` : "New skill";
   return (
     <FormDialog title={title} verb="Save" submit={save} onClose={onClose}>
       <div class="settings-form skill-editor">
         <TextField
           label="Name"
-          hint="People type it after / to pick the skill."
+          hint="Letters, digits and hyphens. People type it after / to pick the skill."
           placeholder="weekly-report"
           autocapitalize="none"
           required

@@ -5,6 +5,7 @@ import { ArrowDown } from "lucide-preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import type { Entry } from "../api/types";
 import type { Conversation } from "../conversation/conversation";
+import { keepLiveView } from "../panel/reloading";
 import { offerNewApps } from "../preview/offering";
 import { query } from "../router";
 import { me } from "../session";
@@ -30,6 +31,7 @@ export default function Timeline({ conversation }: { conversation: Conversation 
   const scroller = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => viewport.attach(scroller.current as HTMLElement), [viewport]);
   useLayoutEffect(() => onSending(conversation, () => viewport.jumpToEnd()), [viewport]);
+  useLayoutEffect(() => keepLiveView(conversation), [conversation]);
   useLayoutEffect(() => offerNewApps(conversation), [conversation]);
   useSignalEffect(() => {
     // After a long absence the server sends only its newest page, and the reader's place is gone.
