@@ -6,11 +6,14 @@ from pathlib import Path
 
 from sandboxes import bubblewrap
 from sandboxes.instances import ROOT, Instance
+from sandboxes.supervisor.protocol import BROWSER_PROFILE
 
 # A file that cannot be copied must neither stop the rest nor go unmentioned.
-SCRIPT = """
+# The browser's profile stays behind: whoever forks would keep the sign-ins of others.
+SCRIPT = f"""
 errors=$(cp -a --reflink=auto /from/workspace/. /to/workspace 2>&1
-         cp -a --reflink=auto /from/home/. /to/home 2>&1)
+         find /from/home -mindepth 1 -maxdepth 1 ! -name {BROWSER_PROFILE} \\
+           -exec cp -a --reflink=auto -t /to/home {{}} + 2>&1)
 cp -a --reflink=auto /from/snapshots/. /to/snapshots
 [ -z "$errors" ] || printf '%s\\n' "$errors" > /to/workspace/NOT-COPIED.txt
 """

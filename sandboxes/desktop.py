@@ -78,15 +78,15 @@ async def act(sandbox: Sandbox, id: str, boot: str, **fields: Any) -> str:
     return str(await sandbox.ask_desktop("act", id=id, boot=boot, offset=0, **fields))
 
 
-async def read(sandbox: Sandbox, *, text: str, offset: int, room: int) -> str | None:
-    """Return the active tab as text, once it shows `text`. None: the desktop is off."""
+async def read(sandbox: Sandbox, *, agent: str, text: str, offset: int, room: int) -> str | None:
+    """Return the agent's tab as text, once it shows `text`. None: the desktop is off."""
     fields = {"action": "read", "text": text, "offset": offset, "room": room}
-    return cast(str | None, await _unless_off(sandbox, "read", **fields))
+    return cast(str | None, await _unless_off(sandbox, "read", agent=agent, **fields))
 
 
-async def describe(sandbox: Sandbox, ref: int) -> tuple[str, str] | None:
-    """Return what a numbered element is called, and the address of its page."""
-    found = await _unless_off(sandbox, "describe", ref=ref)
+async def describe(sandbox: Sandbox, ref: int, *, agent: str) -> tuple[str, str] | None:
+    """Return what a numbered element is called, and its page's address, or else the agent's."""
+    found = await _unless_off(sandbox, "describe", ref=ref, agent=agent)
     return (storable(found[0]), storable(found[1])) if found else None
 
 

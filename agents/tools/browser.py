@@ -2,6 +2,9 @@
 
 import posixpath
 import re
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from typing import Literal, Self
 from urllib.parse import quote, urlsplit
 
@@ -11,6 +14,7 @@ from agents.offers import Offer, Setting
 from agents.tools.arguments import SandboxPath, SystemText, ToolArguments
 from agents.tools.results import fitted, room
 from agents.tools.tool import Call, Proposal, Tool
+from conversations.models import Entry
 from core.text import storable
 from providers.exchange import Result
 from sandboxes import desktop
@@ -25,7 +29,7 @@ replaces a field's text; select (ref, text); press (text, such as Enter or Contr
 scroll (text: down, up, left or right); upload (ref, path); back; switch_tab, close_tab (tab); \
 accept (text), dismiss for a dialog; screenshot (path, a .png). Downloads go to downloads/. \
 For passwords, ask the person to take over."""
-READ_DESCRIPTION = "Read the browser's active tab again, or further on."
+READ_DESCRIPTION = "Read your tab of the browser again, or further on."
 
 AFTER_ACTING = 8000  # Characters. Most of a page is unchanged, and the rest can be read.
 # What each action needs, and what its approval card calls it.
@@ -88,17 +92,27 @@ class ReadArguments(ToolArguments):
 @fitted
 async def act(call: Call, arguments: Arguments) -> Result:
     fields = arguments.model_dump(exclude_defaults=True) | {"room": min(room(call), AFTER_ACTING)}
-    return Result(await desktop.act(call.sandbox, call.id, call.boot, **fields))
+    agent = _agent(call.entry)
+    return Result(await desktop.act(call.sandbox, call.id, call.boot, agent=agent, **fields))
 
 
 @fitted
 async def read(call: Call, arguments: ReadArguments) -> Result:
-    text, offset = arguments.wait_for, arguments.offset
-    page = await desktop.read(call.sandbox, text=text, offset=offset, room=room(call))
+    agent, text, offset = _agent(call.entry), arguments.wait_for, arguments.offset
+    page = await desktop.read(call.sandbox, agent=agent, text=text, offset=offset, room=room(call))
     return Result(page or "The browser is not running. Open a page first.", failed=not page)
 
 
-async def propose(sandbox: Sandbox, arguments: Arguments) -> Proposal:
+def _agent(call: Entry) -> str:
+    """Each conversation, and so each subagent, keeps to a tab of its own."""
+    return str(call.conversation_id)
+
+
+async def _for_its_tab(call: Entry, arguments: Arguments) -> Tool[Arguments]:
+    return replace(TOOL, propose=partial(propose, agent=_agent(call)))
+
+
+async def propose(sandbox: Sandbox, arguments: Arguments, agent: str = "") -> Proposal:
     """The target is what "similar" means: the same address or file, or else the same site."""
     action, text = arguments.action, storable(arguments.text)
     title = ACTIONS[action][1]
@@ -108,7 +122,7 @@ async def propose(sandbox: Sandbox, arguments: Arguments) -> Proposal:
     if action == "screenshot":
         path = storable(arguments.path or "screenshots/")
         return Proposal(title, path, "It writes a picture of the page there.")
-    called, site = await _whereabouts(sandbox, arguments.ref)
+    called, site = await _whereabouts(sandbox, arguments.ref, agent)
     if action == "upload":
         return Proposal(title, f"{storable(arguments.path)}\n{site}", "The site gets this file.")
     enters = action in ("type", "select", "accept") and text
@@ -117,16 +131,12 @@ async def propose(sandbox: Sandbox, arguments: Arguments) -> Proposal:
     return Proposal(title, site, entered + RISK)
 
 
-async def _whereabouts(sandbox: Sandbox, ref: int) -> tuple[str, str]:
-    """Return what the element is called and the site that it, or else the active tab, is on."""
-    called, url = f"element {ref}", ""
-    try:
-        if ref:
-            called, url = await desktop.describe(sandbox, ref) or (called, url)
-        elif page := (await desktop.state(sandbox))["page"]:
-            url = page["url"]
-    except SandboxUnavailableError:
-        pass
+async def _whereabouts(sandbox: Sandbox, ref: int, agent: str) -> tuple[str, str]:
+    """Return what the element is called and the site that it, or else the agent's tab, is on."""
+    called = url = ""
+    with suppress(SandboxUnavailableError):
+        called, url = await desktop.describe(sandbox, ref, agent=agent) or (called, url)
+    called = called or f"element {ref}"
     origin = re.match(r"(https?://)(?:[^/]*@)?([^/]+)", url)
     # Never a bare address, or leave to open one would be leave to act there.
     return called, f"On {''.join(origin.groups()) if origin else url[:200] or 'the open page'}"
@@ -138,5 +148,7 @@ def offer(setting: Setting) -> Offer | None:
     return Offer(tools=[TOOL.spec, READ_TOOL.spec])
 
 
-TOOL = Tool("browser", DESCRIPTION, Arguments, act, propose, repeatable=False)
+TOOL: Tool[Arguments] = Tool(
+    "browser", DESCRIPTION, Arguments, act, propose, repeatable=False, variant=_for_its_tab
+)
 READ_TOOL = Tool("browser_read", READ_DESCRIPTION, ReadArguments, read)

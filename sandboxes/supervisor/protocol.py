@@ -14,6 +14,7 @@ from typing import Any, Literal, TypedDict
 
 WORKSPACE = "/workspace"
 HOME = "/home/agent"
+BROWSER_PROFILE = ".browser"  # In HOME.
 LOGS = "/logs"
 MAX_MESSAGE_BYTES = 32 * 1024 * 1024
 FRAME_BYTES = 256 * 1024

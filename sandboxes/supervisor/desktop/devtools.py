@@ -13,9 +13,9 @@ from typing import Any
 
 from sandboxes.supervisor import outlet
 from sandboxes.supervisor.desktop import programs
-from sandboxes.supervisor.protocol import HOME, Message, RefusedError
+from sandboxes.supervisor.protocol import BROWSER_PROFILE, HOME, Message, RefusedError
 
-PROFILE = Path(HOME, ".browser")
+PROFILE = Path(HOME, BROWSER_PROFILE)
 MAX_MESSAGE_BYTES = 256 * 1024 * 1024
 NOWHERE = "http://localhost:9"  # Chromium refuses this port, so its calls home never leave it.
 DIRECT = "<-loopback>;localhost;*.localhost;127.0.0.1;[::1];0.0.0.0;sandbox"

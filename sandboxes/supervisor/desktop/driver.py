@@ -15,9 +15,10 @@ from urllib.parse import urlsplit
 from sandboxes.supervisor import keeper, processes
 from sandboxes.supervisor.desktop import programs, viewers
 from sandboxes.supervisor.desktop.actions import Action
-from sandboxes.supervisor.desktop.browser import Browser, until
+from sandboxes.supervisor.desktop.browser import Browser, Tab, until
 from sandboxes.supervisor.desktop.control import Control, TakenError
 from sandboxes.supervisor.desktop.pages import Pages
+from sandboxes.supervisor.desktop.places import Places
 from sandboxes.supervisor.desktop.programs import Stream
 from sandboxes.supervisor.desktop.screen import Screen, copy, first_of
 from sandboxes.supervisor.protocol import Message, RefusedError, decode, encode, failure
@@ -35,7 +36,7 @@ STUCK = f"The page did not answer in {ACTION_SECONDS} seconds. Read it, or close
 class Driver:
     def __init__(self, door: socket.socket) -> None:
         self._door = door
-        self._control, self._pages = Control(), Pages()
+        self._control, self._pages, self._places = Control(), Pages(), Places()
         self._screen = Screen(self._control)
         self._browser: Browser | None = None
         self._launching: asyncio.Task[Browser] | None = None
@@ -89,8 +90,7 @@ class Driver:
             case "act" | "read":
                 return await self._act(request)
             case "describe":
-                element = self._pages.elements.get(request["ref"])
-                return [element.called, element.url] if element else None
+                return await self._describe(request)
             case "start" if request["browser"]:
                 await self._open_browser()
             case "take_over":
@@ -99,6 +99,18 @@ class Driver:
             case "hand_back":
                 self._control.hand_back(request["person"])
         return await self._state()
+
+    async def _describe(self, request: Message) -> list[str] | None:
+        if element := self._pages.elements.get(request["ref"]):
+            return [element.called, element.url]
+        page = (await self._state())["page"]
+        if self._browser and (tab := self._own_tab(self._browser, request["agent"])):
+            return ["", tab.url[:2000]]
+        return ["", page["url"]] if page else None
+
+    def _own_tab(self, browser: Browser, agent: str) -> Tab | None:
+        """After a take-over, whoever acts first goes on where the person left off."""
+        return None if self._disturbed else self._places.find(agent, browser.tabs)
 
     async def _state(self) -> Message:
         page = None
@@ -161,6 +173,9 @@ class Driver:
                 host = urlsplit(request.get("url", "")).hostname
                 why = next((note for note in self._refusals if host and host in note), "")
                 raise RefusedError(f"{refusal} {why}".rstrip()) from None
+            finally:
+                if browser.active:
+                    self._places.leave(request["agent"], browser.active)
             element = self._pages.elements.get(request.get("ref", 0))
             return f"On: {element.called}\n{said}" if element else str(said)
 
@@ -172,16 +187,27 @@ class Driver:
         if person := self._control.person:
             raise RefusedError(TAKEN.format(name=person["name"], outcome=outcome))
 
-    async def _perform(self, browser: Browser, request: Message) -> str:
-        name = request["action"]
+    async def _take_place(self, browser: Browser, agent: str, action: str) -> str:
+        """Bring the agent's tab to the front, and return an action that spares others' pages."""
+        tab = self._own_tab(browser, agent)
         if self._disturbed:
             await browser.follow_person()
             browser.news.append("A person has used the browser since your last call.")
             self._disturbed = False
-        if tab := browser.active:
+        tab = tab or browser.active
+        if tab and action == "open" and self._places.is_anothers(agent, tab):
+            if freed := self._places.vacate(browser.tabs):
+                tab = freed
+            else:
+                action = "new_tab"
+        if tab:
             browser.activate(tab)
-            if tab.dialog and name not in PAST_A_DIALOG:
-                raise RefusedError("A dialog is open. Use `accept` or `dismiss` first.")
+        return action
+
+    async def _perform(self, browser: Browser, request: Message) -> str:
+        name = await self._take_place(browser, request["agent"], request["action"])
+        if (tab := browser.active) and tab.dialog and name not in PAST_A_DIALOG:
+            raise RefusedError("A dialog is open. Use `accept` or `dismiss` first.")
         report = partial(
             self._pages.report, browser, offset=request["offset"], room=request["room"]
         )

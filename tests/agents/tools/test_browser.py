@@ -4,17 +4,23 @@ import asyncio
 import re
 import struct
 from contextlib import closing
+from dataclasses import replace
 from types import SimpleNamespace
+from uuid import uuid4
 
 import pytest
 from pydantic import ValidationError
 
 from agents.offers import Setting
 from agents.tools import browser
+from conversations.models import Entry
 from sandboxes import desktop
 from sandboxes.client import SandboxUnavailableError
+from sandboxes.instances import Instance
 from sandboxes.streams import FileRefusalError
-from sandboxes.supervisor.desktop import control, programs, viewers
+from sandboxes.supervisor.desktop import control, places, programs, viewers
+from sandboxes.supervisor.desktop.browser import Tab
+from tests.agents.tools.conftest import Agent
 from tests.sandboxes.pages import SERVE, SITE
 
 ANA, BO = (SimpleNamespace(pk=name.lower(), name=name) for name in ("Ana", "Bo"))
@@ -200,3 +206,45 @@ def test_it_is_offered_only_where_it_may_and_can_run(person, sandbox_host, monke
 def test_an_action_that_lacks_what_it_needs_is_invalid(given):
     with pytest.raises(ValidationError):
         browser.Arguments.model_validate(given)
+
+
+async def test_a_fork_gets_the_home_folder_but_not_the_sign_ins(agent):
+    await agent.use("bash", command="cd; mkdir .browser .kept; touch .browser/Cookies .kept/a")
+    fork = replace(agent.sandbox, key=str(uuid4()))
+    await fork.copy_from(agent.sandbox)
+    try:
+        there = Agent(fork, await fork.wake())
+        assert (
+            await there.use("bash", command="cd; ls -d .browser* .kept/a 2>&-")
+        ).text.startswith(".kept/a")
+    finally:
+        Instance(fork.key).end()
+
+
+@pytest.mark.slow
+async def test_agents_that_share_the_browser_each_stay_on_their_own_page(agent, do):
+    ana, bo = Entry(conversation_id=uuid4()), Entry(conversation_id=uuid4())
+
+    async def use(entry, name, **arguments):
+        return (await agent.use(name, replace(agent.call(), entry=entry), **arguments)).text
+
+    shop = await use(ana, "browser", action="open", url="localhost:8000")
+    await use(ana, "browser", action="type", ref=ref(shop, "Name"), text="Ana")
+    await use(bo, "browser", action="open", url="./notes.html")
+    enter = browser.Arguments(action="press", text="Enter")
+    card = await (await browser.TOOL.variant(ana, enter)).propose(agent.sandbox, enter)
+    assert card.target == "On http://localhost:8000"
+    assert "long.html?name=Ana" in await use(ana, "browser", action="press", text="Enter")
+    assert "Page: Notes" in await use(bo, "browser_read")
+
+
+def test_there_are_tabs_for_only_so_many_agents():
+    held = places.Places()
+    tabs = [Tab(str(number), "") for number in range(places.MOST)]
+    for tab in tabs:
+        held.leave(tab.id, tab)
+    assert (held.find("0", tabs), held.find("0", tabs[1:])) == (tabs[0], None)
+    assert held.is_anothers("new", tabs[0]) and not held.is_anothers("0", tabs[0])
+    held.leave("0", tabs[0])
+    assert held.vacate(tabs) is tabs[1]
+    assert held.vacate(tabs) is None
