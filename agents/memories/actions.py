@@ -1,6 +1,7 @@
 """Saves, changes and forgets memories. The caller has checked that `by` may use their shelves."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from agents.memories.cues import ALWAYS, cues_in
@@ -22,20 +23,24 @@ def save_memory(
     *,
     shelf: Shelf,
     text: str,
-    always: bool,
+    always: bool | None,
     by: User,
     source: Conversation | None = None,
     replacing: SavedMemory | None = None,
 ) -> SavedMemory:
-    """Saving a text that the shelf already has changes that memory, so a repeat is harmless."""
+    """Saving a text that the shelf already has changes that memory, so a repeat is harmless.
+
+    With `always` None, a memory stays as it was, and a new one is not always given.
+    """
     lock_members(Workspace(pk=shelf.workspace))
-    member = Member.objects.filter(workspace=shelf.workspace, user=by).first()
-    same = (
-        SavedMemory.objects.filter(pk=replacing.pk) if replacing else on([shelf]).filter(text=text)
-    )
-    memory = same.first()
+    # A turn may be a teammate's, if its conversation was made private meanwhile.
+    keeper = shelf.holder if shelf.scope == Scope.PERSONAL else by.pk
+    member = Member.objects.filter(workspace=shelf.workspace, user=keeper).first()
+    memory = (_unmoved(replacing) if replacing else on([shelf]).filter(text=text)).first()
     if member is None or (replacing and memory is None):
         raise NOT_FOUND.again()
+    if always is None:
+        always = bool(memory and memory.always)
     _check_room(shelf, memory, always)
     if memory is None:
         if not SavedMemory.objects.filter(workspace=shelf.workspace).exists():
@@ -60,9 +65,16 @@ def save_memory(
 @transaction.atomic
 def forget_memory(*, memory: SavedMemory, by: User) -> None:
     lock_members(Workspace(pk=memory.workspace_id))
+    if not _unmoved(memory).exists():
+        raise NOT_FOUND.again()
     if not memory.owner_id:
         _record(memory, "removed", by)
     memory.delete()
+
+
+def _unmoved(memory: SavedMemory) -> QuerySet[SavedMemory]:
+    """Since the caller's check, someone may have moved it to a shelf of their own."""
+    return SavedMemory.objects.filter(pk=memory.pk, shelf=memory.shelf)
 
 
 def _check_room(shelf: Shelf, memory: SavedMemory | None, always: bool) -> None:

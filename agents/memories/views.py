@@ -84,7 +84,7 @@ class MemoryViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[SavedMemo
         scope = fields.get("scope", Scope.PROJECT if fields.get("project") else Scope.PERSONAL)
         shelf = _shelf(request, fields["workspace"], scope, fields.get("project"))
         memory = save_memory(
-            shelf=shelf, text=fields["text"], always=fields.get("always", False), by=person(request)
+            shelf=shelf, text=fields["text"], always=fields.get("always"), by=person(request)
         )
         return Response(SavedMemorySerializer(memory).data, status=201)
 
@@ -97,7 +97,7 @@ class MemoryViewSet(mixins.RetrieveModelMixin, viewsets.GenericViewSet[SavedMemo
         memory = save_memory(
             shelf=_shelf(request, memory.workspace_id, scope, project),
             text=fields.get("text", memory.text),
-            always=fields.get("always", memory.always),
+            always=fields.get("always"),
             by=person(request),
             replacing=memory,
         )

@@ -86,7 +86,7 @@ def remember(call: Entry, arguments: Remember, room: int) -> str:
     memory = save_memory(
         shelf=shelf,
         text=arguments.text,
-        always=old.always if old and not given else arguments.always,
+        always=arguments.always if given else None,
         by=call.run.starter,
         source=call.conversation.root,
         replacing=old,

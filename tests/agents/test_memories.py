@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -9,8 +10,10 @@ from agents.context import Item, View
 from agents.memories import actions
 from agents.memories.models import Cue, SavedMemory
 from agents.memories.recalling import newly_relevant
+from agents.memories.shelves import personal_shelf, workspace_shelf
 from agents.traces.requests import rebuild
 from conversations.models import Conversation, Entry, Run
+from core.errors import RefusalError
 from cubeplex.tidying.erasing import finish_purges
 from tests.factories import served_model
 from tests.scripted import call, script
@@ -220,6 +223,25 @@ def test_memories_go_with_their_member_their_project_or_the_purge_of_their_sourc
     assert listed(person) == ["Ours", "In my words"]
     assert SavedMemory.objects.count() == 3  # A removed project can be restored.
     assert not Cue.objects.filter(word="deriv").exists()
+
+
+def test_a_save_keeps_what_it_does_not_mention_and_stays_on_its_own_shelf(person, teammate):
+    first = add(person, "Answer in Dutch.", always=True, scope="workspace")
+    assert add(teammate, "Answer in Dutch.", scope="workspace") == first
+    stale = SavedMemory.objects.get()
+    assert stale.always
+
+    person.do("PATCH", f"memories/{first}/", {"scope": "personal"})
+    late = {"text": "Late", "always": None, "by": teammate.user}
+    with pytest.raises(RefusalError):
+        actions.save_memory(shelf=workspace_shelf(stale.workspace_id), replacing=stale, **late)
+    with pytest.raises(RefusalError):
+        actions.forget_memory(memory=stale, by=teammate.user)
+
+    # As in the teammate's turn, in a conversation that its creator has just made private.
+    actions.save_memory(shelf=personal_shelf(stale.workspace_id, person.user.pk), **late)
+    person.do("DELETE", f"workspaces/{person.workspace_id}/members/{teammate.user.pk}/")
+    assert listed(person) == ["Late", "Answer in Dutch."]
 
 
 def test_bad_memories_are_refused_with_the_cause(person, monkeypatch):
