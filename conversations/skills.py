@@ -6,6 +6,7 @@ from itertools import accumulate
 from conversations.details import Picked, Unplaced
 from conversations.models import Conversation
 from core.errors import RefusalError
+from core.text import part
 from providers.models import Model
 from sandboxes.supervisor.protocol import HOME
 from workspaces.skills.catalogue import find_skill, sizes_of
@@ -60,10 +61,5 @@ def opening(skill: Skill, room: int) -> str:
     named = paths[: sum(end <= min(room // 5, MAX_LIST_CHARACTERS) for end in ends)]
     more = [f"{len(paths) - len(named)} more"] if len(named) < len(paths) else []
     files = f"\nIts files: {', '.join(named + more)}" if paths else ""
-    return f"<skill>\n{part(skill.instructions, 0, room - len(files))}\n</skill>{files}"
-
-
-def part(text: str, offset: int, room: int) -> str:
-    end = offset + max(room, 1)
-    more = f"\n[Cut. Call `skill` with offset={end} for the rest.]" if end < len(text) else ""
-    return text[offset:end] + more
+    start = part(skill.instructions, 0, room - len(files), again="call `skill`")
+    return f"<skill>\n{start}\n</skill>{files}"

@@ -34,3 +34,12 @@ def shortened(text: str, limit: int) -> str:
         return text
     half = (limit - len(GAP)) // 2
     return text[:half] + GAP + text[-half:] if half > 0 else text[:limit]
+
+
+def part(text: str, offset: int, room: int, *, again: str = "call again") -> str:
+    """Return `room` characters from `offset`, and tell a model how to get the rest."""
+    if offset and offset >= len(text):
+        return f"[It has only {len(text):,} characters.]"
+    end = offset + max(room, 1)
+    more = f"\n[Cut, of {len(text):,} characters: {again} with offset={end}.]"
+    return text[offset:end] + (more if end < len(text) else "")

@@ -13,10 +13,10 @@ from agents.tools.arguments import SystemText, ToolArguments
 from agents.tools.results import fitted, room
 from agents.tools.tool import Call, Tool
 from conversations.models import Run
-from conversations.skills import IN_SANDBOX, folder_of, opening, part
+from conversations.skills import IN_SANDBOX, folder_of, opening
 from core.database import database
 from core.errors import RefusalError
-from core.text import storable
+from core.text import part, storable
 from providers.exchange import Result
 from sandboxes.supervisor.protocol import RefusedError
 from workspaces.skills.catalogue import files_of, find_skill
@@ -98,7 +98,7 @@ def _read(skill: Skill, arguments: Arguments, room: int) -> Result:
 
 
 def _part(text: str, offset: int, room: int) -> Result:
-    return Result(part(text, offset, room) or f"[It has only {len(text):,} characters.]")
+    return Result(part(text, offset, room) or "[It is empty.]")
 
 
 TOOL = Tool("skill", DESCRIPTION, Arguments, run, sandboxed=False)

@@ -1,7 +1,7 @@
 """Reads a web page. It is parsed in a child process, under the same caps as an attachment."""
 
 import asyncio
-from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 from pathlib import PurePosixPath
 from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
@@ -23,9 +23,7 @@ CAUSES = {
     "busy": "Many pages are being read. Try again in a moment.",
 }
 UNREADABLE = "The page is not HTML, text or a PDF, or it is damaged or encrypted."
-
-# Pages wait their turn here, and not on the threads that the event loop shares.
-_parsers = ThreadPoolExecutor(2, "pages")
+MOST_AT_ONCE = 16  # Each is held in memory until it has been parsed.
 
 
 class Page(NamedTuple):
@@ -35,13 +33,23 @@ class Page(NamedTuple):
 
 
 async def read(address: str, private_hosts: list[str]) -> Page:
+    async with _places(asyncio.get_running_loop()):
+        return await _read(address, private_hosts)
+
+
+@lru_cache(1)
+def _places(_loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
+    return asyncio.Semaphore(MOST_AT_ONCE)
+
+
+async def _read(address: str, private_hosts: list[str]) -> Page:
     fetched = await fetch("GET", address, private_hosts, LIMITS, headers=ACCEPT)
     if not 200 <= fetched.status < 300:
         raise trouble(f"The site answered with status {fetched.status}.")
     if fetched.media_type.startswith(MEDIA):
         raise trouble(f"That is {fetched.media_type[:50]}. Only HTML, text and PDFs can be read.")
     try:
-        page = await asyncio.get_running_loop().run_in_executor(_parsers, _parse, fetched)
+        page = await readers.in_turn(lambda: _parse(fetched))
     except RefusalError as refusal:
         raise trouble(CAUSES.get(refusal.code, UNREADABLE)) from None
     if not page.text.strip():

@@ -16,6 +16,7 @@ from conversations.details import MAX_ADDRESS
 from conversations.models import Entry
 from core.database import database
 from core.errors import RefusalError
+from core.text import part
 from providers.exchange import Result
 from sandboxes.client import Sandbox
 
@@ -76,16 +77,11 @@ async def _read(call: Call, arguments: Reading) -> Result:
         page = await pages.read(arguments.url, private_hosts)
     except RefusalError as refusal:
         return Result(refusal.message, failed=True)
-    if arguments.offset >= len(page.text):
-        return Result(f"The page has only {len(page.text):,} characters.", failed=True)
     source = sources.source(arguments.url.partition("#")[0], page.title)
     await database(sources.keep, call.entry, [source])
     head = f"{source['title']}\n{source['url']}\n\n".lstrip()
-    end = arguments.offset + max(room(call) - len(head), 1)
-    text = head + page.text[arguments.offset : end]
-    if end < len(page.text):
-        return Result(f"{text}\n[{len(page.text):,} characters: call again with offset={end}.]")
-    return Result(text if page.whole else f"{text}\n[The rest is past the limit of a page.]")
+    text = page.text if page.whole else f"{page.text}\n[The rest is past the limit of a page.]"
+    return Result(head + part(text, arguments.offset, room(call) - len(head)))
 
 
 async def _propose(sandbox: Sandbox, arguments: Reading) -> Proposal:

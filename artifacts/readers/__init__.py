@@ -1,23 +1,35 @@
 """Reads a file in a child process, under caps. The parsers never load in the calling process."""
 
+import asyncio
 import base64
 import signal
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TypeVar
 
 import orjson
 
 from artifacts.readers.reading import Reading, Sheet
 from core.errors import RefusalError
 
-__all__ = ["Reading", "Sheet", "read"]
+__all__ = ["Reading", "Sheet", "in_turn", "read"]
+
+T = TypeVar("T")
 
 CPU_SECONDS, MEMORY_BYTES = 8, 1 << 30
 PATIENCE = 30  # By the clock, which also runs while the machine is busy with other work.
 ROOT = Path(__file__).parents[2]
 _children = threading.BoundedSemaphore(3)
+_turns = ThreadPoolExecutor(2, "readers")
+
+
+async def in_turn(reading: Callable[[], T]) -> T:
+    """Run what calls `read` off the event loop's own threads, which also look up host names."""
+    return await asyncio.get_running_loop().run_in_executor(_turns, reading)
 
 
 def read(data: bytes, name: str) -> Reading:

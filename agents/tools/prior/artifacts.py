@@ -1,6 +1,5 @@
 """The tools that list the workspace's artifacts, and read one."""
 
-import asyncio
 from pathlib import PurePosixPath
 from uuid import UUID
 
@@ -9,7 +8,7 @@ from django.db.models import Q
 from pydantic import Field
 
 from agents.tools.arguments import SystemText, ToolArguments
-from agents.tools.prior.reach import find, note_use, part
+from agents.tools.prior.reach import find, note_use
 from agents.tools.results import fitted, room
 from agents.tools.stored import fresh, in_database
 from agents.tools.tool import Call, Tool
@@ -22,6 +21,7 @@ from conversations.models import Entry
 from conversations.visibility import seen_from
 from core.database import database
 from core.errors import RefusalError
+from core.text import part
 from providers.exchange import Result
 from sandboxes.client import Sandbox
 
@@ -51,7 +51,7 @@ def listing(call: Entry, arguments: List, room: int) -> str:
 async def read(call: Call, arguments: Read) -> Result:
     try:
         file, others, sandbox = await database(_choose, call, arguments)
-        text = await asyncio.to_thread(lambda: sandbox.redact(_text_of(file)))
+        text = await readers.in_turn(lambda: sandbox.redact(_text_of(file)))
     except RefusalError as refusal:
         return Result(refusal.message, failed=True)
     return Result(part(f"{others}{text}", arguments.offset, room(call)))

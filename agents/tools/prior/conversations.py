@@ -6,7 +6,7 @@ from pydantic import Field
 
 from agents import context, transcript
 from agents.tools.arguments import SystemText, ToolArguments
-from agents.tools.prior.reach import find, note_use, part
+from agents.tools.prior.reach import find, note_use
 from agents.tools.stored import in_database
 from agents.tools.tool import Tool
 from conversations.models import Conversation, Entry
@@ -15,6 +15,7 @@ from conversations.shapes import Match
 from conversations.statuses import EntryKind
 from conversations.visibility import seen_from
 from core.errors import RefusalError
+from core.text import part
 
 RESULTS, TURNS, ENTRIES = 10, 3, 200
 CALL_CHARACTERS, TEXT_CHARACTERS = 300, 3000

@@ -1,4 +1,4 @@
-"""What one call may read of prior work, and how its result is cut to fit."""
+"""What one call may read of prior work."""
 
 from collections.abc import Iterable
 from uuid import UUID
@@ -23,10 +23,3 @@ def note_use(call: Entry, shown: Iterable[Conversation]) -> None:
     """Call this before returning anything of these conversations."""
     if any(not each.open and each.pk != call.conversation.root_id for each in shown):
         private.mark(call)
-
-
-def part(text: str, offset: int, room: int) -> str:
-    if len(text) <= offset + room:
-        return text[offset:] or f"It has only {len(text):,} characters."
-    more = f"[Cut, of {len(text):,} characters: call again with offset={offset + room}.]"
-    return f"{text[offset : offset + room]}\n{more}"

@@ -1,5 +1,6 @@
 """What reading a page takes, and what it refuses."""
 
+import asyncio
 import gzip
 
 import pytest
@@ -55,3 +56,18 @@ async def test_each_limit_is_named(outside, monkeypatch):
     assert "within 0.05 seconds" in await refusal(outside.page("stalls"), outside.host)
     for address in ("file:///notes", "https://me:pw@a.test/", "http://", "a.test/" + "x" * 2000):
         assert cleaned(address) == ""
+
+
+async def test_pages_are_not_fetched_faster_than_they_are_parsed(outside, monkeypatch):
+    fetched_so_far = []
+
+    def parse(fetched):
+        fetched_so_far.append(len(outside.requests))
+        return pages.Page("", "Text", True)
+
+    monkeypatch.setattr(pages, "_parse", parse)
+    monkeypatch.setattr(pages, "MOST_AT_ONCE", 1)
+    pages._places.cache_clear()
+    await asyncio.gather(*(pages.read(outside.page("sun"), [outside.host]) for _ in range(4)))
+    pages._places.cache_clear()
+    assert fetched_so_far == [1, 2, 3, 4]
