@@ -1,5 +1,6 @@
 """The tool that generates an image, and its offer."""
 
+import zlib
 from dataclasses import replace
 
 from django.utils.text import slugify
@@ -22,6 +23,7 @@ from providers.models import Usage
 from sandboxes.client import Sandbox, SandboxUnavailableError
 from sandboxes.supervisor.protocol import RefusedError
 
+MAX_NAME = 60
 DESCRIPTION = """\
 Generate a picture from a full description. The person sees it as an artifact; the same title \
 makes a new version. Not for charts or diagrams."""
@@ -52,11 +54,19 @@ async def run(call: Call, arguments: Arguments) -> Result:
     except RefusalError as refusal:
         return Result(refusal.message, failed=True)
     await database(_charge, call.entry, access.service, tokens)
-    name = slugify(arguments.title, allow_unicode=True)[:60] or "image"
-    path, title = arguments.path or f"{name}.png", arguments.title.strip()
+    title = arguments.title.strip()
+    path = arguments.path or file_name(title)
     shown = await present_bytes(call=call.entry, content=png, path=path, title=title)
     saved = await _save(call.sandbox, path, png) if arguments.path else "It is not in a file."
     return Result(f"The person now sees “{shown['title']}”, version {shown['version']}. {saved}")
+
+
+def file_name(title: str) -> str:
+    """Titles that are cut short, or have no letters, must not become versions of one another."""
+    name = slugify(title, allow_unicode=True)
+    if not name or len(name) > MAX_NAME:
+        name = f"{name[:MAX_NAME] or 'image'}-{zlib.crc32(title.encode()):08x}"
+    return f"{name}.png"
 
 
 async def _save(sandbox: Sandbox, path: str, png: bytes) -> str:

@@ -209,14 +209,13 @@ def test_an_action_that_lacks_what_it_needs_is_invalid(given):
 
 
 async def test_a_fork_gets_the_home_folder_but_not_the_sign_ins(agent):
-    await agent.use("bash", command="cd; mkdir .browser .kept; touch .browser/Cookies .kept/a")
+    await agent.use("bash", command="cd; mkdir .browser .kept; touch .browser/Cookies .kept/note")
     fork = replace(agent.sandbox, key=str(uuid4()))
     await fork.copy_from(agent.sandbox)
     try:
         there = Agent(fork, await fork.wake())
-        assert (
-            await there.use("bash", command="cd; ls -d .browser* .kept/a 2>&-")
-        ).text.startswith(".kept/a")
+        found = await there.use("bash", command="cd; find . -name Cookies -o -name note")
+        assert found.text == "./.kept/note"
     finally:
         Instance(fork.key).end()
 

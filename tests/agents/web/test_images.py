@@ -2,6 +2,7 @@
 
 import pytest
 
+from agents.web.image_tool import file_name
 from providers.models import Usage
 from tests.agents.test_approvals import told
 from tests.agents.web.outside import KEY
@@ -57,3 +58,8 @@ def test_a_subagents_image_cost_and_sources_reach_the_main_conversation(admin, p
     assert cited == ["The Sun"]
     assert person.get(f"artifacts/?conversation={chat}")["results"][0]["title"] == "The harbour"
     assert person.state(chat)["usage"]["cost"] >= 0.03
+
+
+def test_images_with_different_titles_are_different_artifacts():
+    titles = ["🐱", "🐶", *(f"{'A harbour at dawn, ' * 4}take {n}" for n in (1, 2))]
+    assert len(set(map(file_name, titles))) == len(titles)
