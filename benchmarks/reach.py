@@ -29,11 +29,12 @@ async def compare(options: Options, mock: Http, bare: CubePlex, equipped: CubePl
                 await asyncio.sleep(0.3)
     results: Results = {}
     for name, taken in zip(("bare", "equipped"), turns.values(), strict=True):
-        sent = [await mock.call("GET", f"/requests/{turn.id}") for turn in taken]
+        checked = await audit(mock, taken[WARM_UP:])
+        sent = [await mock.call("GET", f"/requests/{turn.id}") for turn in taken if turn.text]
         results[f"reach, {name}"] = {
             **first_tokens(taken[WARM_UP:]),
-            **await audit(mock, taken[WARM_UP:]),
-            "request_bytes": max(record["request_bytes"] for record in sent),
+            **checked,
+            "request_bytes": max((record["request_bytes"] for record in sent), default=0),
             "prefixes": len({record["prefix"] for record in sent}),
         }
     return results

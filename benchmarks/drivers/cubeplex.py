@@ -45,6 +45,9 @@ class CubePlex(Http):
                 raise RuntimeError(f"signing in was answered with {answer.status}")
             self._csrf_token = answer.cookies["csrftoken"].value
         self.workspace = (await self.call("GET", f"{API}workspaces/"))["results"][0]["id"]
+        await self._connect()
+
+    async def _connect(self) -> None:
         self._socket = await self.http.ws_connect(f"{API}socket/", origin=self.url, compress=15)
         self._reader = asyncio.create_task(self._read())
         await self._follow(None)
@@ -113,6 +116,8 @@ class CubePlex(Http):
         """Become a site admin, and work in a new workspace."""
         email = self._account["email"]
         self.workspace = await _seed(self._server, "add_workspace", email=email, name=name)
+        await self._socket.close()  # It hears only of the workspaces that we were in.
+        await self._connect()
 
     async def post(self, path: str, /, **body: object) -> Any:
         headers = {"X-CSRFToken": self._csrf_token, "Idempotency-Key": uuid4().hex}
