@@ -32,8 +32,6 @@ def test_a_skill_is_uploaded_edited_picked_and_sent(tab, scripted):
     tab.composer.press("Enter")
     page.reload()
     expect(chips).to_have_text("warm-greeting")
-    tab.composer.fill("/small-s")
-    expect(page.get_by_role("option")).to_have_count(1)
     tab.ask("/small-site for Ada")
     expect(tab.messages).to_have_text(["for Ada"])
     expect(chips.get_by_role("listitem")).to_have_text(["warm-greeting", "small-site"])

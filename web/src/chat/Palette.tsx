@@ -3,7 +3,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Conversation } from "../conversation/conversation";
 import { isKey } from "../ui/keys";
-import { type Command, matching, runCommand } from "./slash/commands";
+import { type Command, loadSkills, matching, runCommand } from "./slash/commands";
 
 const optionId = ({ name }: Command) => `palette-${name}`;
 
@@ -19,9 +19,7 @@ export function usePalette(conversation: Conversation) {
 
   const opened = query !== undefined;
   useLayoutEffect(() => {
-    // Without them, the palette still has its commands.
-    if (opened)
-      import("../skills/picking").then((skills) => skills.refreshSkills()).catch(() => {});
+    if (opened) void loadSkills();
   }, [opened]);
   useLayoutEffect(() => {
     if (active) document.getElementById(optionId(active))?.scrollIntoView({ block: "nearest" });

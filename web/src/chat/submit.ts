@@ -6,7 +6,7 @@ import type { Conversation } from "../conversation/conversation";
 import { send } from "../conversation/sending";
 import { me } from "../session";
 import { toast } from "../ui/Toasts";
-import { commandIn, runCommand } from "./slash/commands";
+import { commandIn, loadSkills, runCommand, skillsHere } from "./slash/commands";
 
 export const MODIFIER = /Mac|iPhone|iPad/.test(navigator.platform) ? "⌘" : "Ctrl";
 export const isTouch = () => matchMedia("(pointer: coarse)").matches;
@@ -31,6 +31,17 @@ export function isEmpty({ draft, files, skills }: Conversation): boolean {
 }
 
 export function submit(conversation: Conversation, steer: boolean): void {
+  const draft = conversation.draft.value;
+  // Pasted or restored text may name a skill before the palette has ever fetched them.
+  const unsure = /^\s*[/$][a-z][\w-]*\s/i.test(draft) && !skillsHere() && !commandIn(draft.trim());
+  if (unsure)
+    void loadSkills().then(
+      () => conversation.draft.value === draft && submitNow(conversation, steer),
+    );
+  else submitNow(conversation, steer);
+}
+
+function submitNow(conversation: Conversation, steer: boolean): void {
   if (isEmpty(conversation) || conversation.stopping.value) return;
   const typed = commandIn(conversation.draft.value.trim());
   if (typed) {

@@ -21,15 +21,20 @@ export function SkillRow({ skill, onChanged }: { skill: Skill; onChanged: () => 
   const [deleting, setDeleting] = useState(false);
   useEffect(() => setEnabled(!!skill.enabled), [skill]);
 
+  // Someone else may have renamed or deleted it.
+  const failed = (error: unknown) => {
+    toastError(error);
+    onChanged();
+  };
   const show = (editing: boolean) => () =>
-    api.get<Whole>(path).then((whole) => setOpen({ whole, editing }), toastError);
+    api.get<Whole>(path).then((whole) => setOpen({ whole, editing }), failed);
   async function flip(): Promise<void> {
     setEnabled(!enabled);
     try {
       await api.patch(path, { enabled: !enabled });
     } catch (error) {
       setEnabled(enabled);
-      toastError(error);
+      failed(error);
     }
   }
 

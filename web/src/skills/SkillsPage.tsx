@@ -18,7 +18,7 @@ import { type Skill, skillsPath } from "./picking";
 import { SkillRow } from "./SkillRow";
 
 const FILTER_FROM = 12;
-const DESCRIPTION = "Know-how that the agent loads when needed. Type / in a message to pick one.";
+const DESCRIPTION = "Know-how for the agent. Type / in a message to pick one.";
 
 export default function SkillsPage() {
   const skills = useList<Skill>(skillsPath());

@@ -27,7 +27,11 @@ export default function Report({ entry, conversation }: EntryProps) {
   return (
     <Fold head={head} open={conversation.kept(`fold/${number}`, false)}>
       <div class="agent-report">
-        {reply ? <Markdown text={reply} growing={false} /> : <p>{text.replace(/<\/?note>/g, "")}</p>}
+        {reply ? (
+          <Markdown text={reply} growing={false} />
+        ) : (
+          <p>{text.replace(/<\/?note>/g, "")}</p>
+        )}
         {subagent && (
           <Button small onClick={() => showSubagent(conversation, subagent)}>
             Open its conversation

@@ -52,6 +52,10 @@ export const COMMANDS: Command[] = [
 export const skillsByWorkspace = signal<Record<string, Command[]>>({});
 export const skillsHere = () => skillsByWorkspace.value[workspace.value?.id ?? ""];
 
+/** Without them, the palette still has its commands and a message is still sent. */
+export const loadSkills = () =>
+  import("../../skills/picking").then((skills) => skills.refreshSkills()).catch(() => {});
+
 const namesOf = ({ name, aliases = [] }: Command) => [name, ...aliases];
 
 /** The palette's rows: a whole name first, then prefixes of names, of aliases and of keywords. */
