@@ -2,17 +2,17 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
 from django.utils import timezone
 
 from agents import approvals, attachments
-from agents.approvals import Parsed
+from agents.parsing import Parsed, parse
 from agents.recording import Recorder
 from agents.tools import TOOLS
-from agents.tools.tool import Call, InvalidCallError, UnknownOutcomeError
+from agents.tools.tool import Call, UnknownOutcomeError
 from conversations import folder
 from conversations.details import Details
 from conversations.leases import Lease, holding
@@ -60,21 +60,12 @@ async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> list[Ending
     sandbox = batch.sandbox
     if batch.shared:
         recorder.share(sandbox)
-    calls, invalid = [], []
-    for entry in batch.entries:
-        try:
-            calls.append(await _varied(await approvals.parse(entry, batch.offered)))
-        except InvalidCallError as error:
-            invalid.append((entry, str(error)))
+    calls, invalid = await parse(batch.entries, batch.offered)
     due = batch.unplaced and any(call.tool.sandboxed for call in calls)
     if due and (problem := await attachments.place(lease, sandbox)):
         invalid += [(call.entry, f"Nothing ran. {problem}") for call in calls]
         calls = []
-    proposed = [
-        (call, await call.tool.propose(sandbox, call.arguments))
-        for call in calls
-        if call.tool.propose and approvals.needs_review(call, batch.permissions)
-    ]
+    proposed = await approvals.proposals(calls, batch.permissions, sandbox)
     asking = [call for call in calls if call.tool.questions]
     if invalid or proposed or asking:
         await recorder.close()
@@ -96,8 +87,8 @@ async def stop(entry: Entry, sandbox: Sandbox) -> Ending:
     """End a call that was recorded as started."""
     tool = TOOLS.get(entry.blocks[0]["name"])
     if tool is None or tool.stop is None:
-        harmless = tool is not None and tool.propose is None
-        return Ending(entry, EntryStatus.STOPPED if harmless else EntryStatus.UNKNOWN, "")
+        only_reads = tool is not None and tool.propose is None
+        return Ending(entry, EntryStatus.STOPPED if only_reads else EntryStatus.UNKNOWN, "")
     try:
         async with asyncio.timeout(STOP_PATIENCE):
             ending = await _ending(_call(entry, sandbox), tool.stop)
@@ -106,11 +97,6 @@ async def stop(entry: Entry, sandbox: Sandbox) -> Ending:
     if ending.status == EntryStatus.FAILED:
         return Ending(entry, EntryStatus.STOPPED, ending.text)
     return ending
-
-
-async def _varied(call: Parsed) -> Parsed:
-    variant = call.tool.variant
-    return replace(call, tool=await variant(call.entry, call.arguments)) if variant else call
 
 
 async def _run(

@@ -94,9 +94,12 @@ class Change:
         self.edit()
 
     def hear(self, speaker: UUID) -> None:
-        """Note who has a say in the active run. Its starter's credentials must not serve others."""
-        if self.run and self.run.starter_id != speaker:
-            self.update(self.run, interjections=self.run.interjections + 1)
+        """Note who has a say in the turn, whose starter's credentials must not serve others.
+
+        What is said to a subagent can reach its parent, and the other way round, so all count.
+        """
+        if (turn := self.main.run) and turn.starter_id != speaker:
+            self.main.update(turn, interjections=turn.interjections + 1)
 
     def settle(self, entry: Entry, status: EntryStatus, **fields: Any) -> None:
         """Give an entry its final status."""

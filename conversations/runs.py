@@ -2,7 +2,7 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
@@ -13,7 +13,7 @@ from conversations.changes import Change, changing, changing_child
 from conversations.commands import argument_of
 from conversations.details import Awaiting, Details, Failure
 from conversations.marks.actions import mark_unseen
-from conversations.models import Entry, Message, Run
+from conversations.models import Entry, Message, Run, Task
 from conversations.state import open_cards
 from conversations.statuses import (
     MODEL_CALLS,
@@ -56,8 +56,9 @@ def start_next(change: Change) -> None:
     if change.run is None and change.queue and not (conversation.paused or conversation.frozen):
         start_turn(change, change.queue[0])
     if change.run is None and conversation.tasks["untold"]:
-        if starter := reports.next_starter(change):
-            run = Run(starter=starter, model=conversation.model, effort=conversation.effort)
+        if task := reports.next_waker(change):
+            run = Run(starter=task.starter, model=conversation.model, effort=conversation.effort)
+            run.interjections = int(_others_spoke_since(task))
             _start_run(change, run)
         reports.deliver(change)
 
@@ -175,6 +176,13 @@ def _unsettled(run: UUID) -> QuerySet[Entry]:
 def _last_usage(run: UUID) -> QuerySet[Entry, Tokens]:
     measured = Entry.objects.filter(run=run, details__has_key="usage").order_by("-number")
     return measured.values_list("details__usage", flat=True)[:1]
+
+
+def _others_spoke_since(task: Task) -> bool:
+    """The turn that a task starts goes on from what was said last, and its starter may be away."""
+    since = Entry.objects.filter(conversation=task.conversation_id, number__gte=task.number)
+    theirs = ~Q(starter=task.starter_id) | Q(interjections__gt=0)
+    return Run.objects.filter(theirs, pk__in=since.values("run")).exists()
 
 
 def _stop_subagents(change: Change) -> None:

@@ -1,5 +1,6 @@
 """Makes any string fit for PostgreSQL, JSON and a provider."""
 
+import re
 from typing import Any
 
 GAP = "\n[…]\n"
@@ -26,6 +27,11 @@ def storable_json(value: Any) -> Any:
 def utf16_length(text: str) -> int:
     """Return the length as a browser counts it."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le")) // 2
+
+
+def inert(text: str, *tags: str) -> str:
+    """Keep the text from opening or closing these tags, which a model is told to trust."""
+    return re.sub(rf"<(?=\s*/?\s*(?:{'|'.join(tags)}))", "&lt;", text, flags=re.IGNORECASE)
 
 
 def shortened(text: str, limit: int) -> str:

@@ -7,12 +7,21 @@ from typing import Any
 from pydantic import RootModel
 
 from agents.connectors import checks, names, sessions
-from agents.connectors.access import connections_of, interjections
+from agents.connectors.access import connections_of
 from agents.connectors.models import Connection, Connector, ConnectorStatus, Listed
 from agents.connectors.routes import ConnectorError, Route, route_to
 from agents.tools.results import fitted
 from agents.tools.search_connectors import UNCONNECTED
-from agents.tools.tool import Call, InvalidCallError, Proposal, Tool, UnknownOutcomeError
+from agents.tools.tool import (
+    IN_ASK,
+    IN_AUTO_TOO,
+    IN_EVERY_MODE,
+    Call,
+    InvalidCallError,
+    Proposal,
+    Tool,
+    UnknownOutcomeError,
+)
 from conversations.models import Entry, Run
 from core.database import database
 from core.text import storable, storable_json
@@ -44,7 +53,7 @@ def resolve(entry: Entry) -> tuple[Tool[Arguments], Arguments]:
         if stray := arguments.keys() - {"tool", "arguments"}:
             raise InvalidCallError(f"Nothing ran. Put `{min(stray)[:100]}` inside `arguments`.")
         name, arguments = str(arguments.get("tool")), _object(arguments.get("arguments"))
-    run = Run.objects.select_related("conversation", "starter").get(entries=entry)
+    run = Run.objects.select_related("conversation", "starter", "parent").get(entries=entry)
     connection = _connection(run, name)
     connector = connection.connector
     if connector.moved_at > entry.created_at:
@@ -52,18 +61,21 @@ def resolve(entry: Entry) -> tuple[Tool[Arguments], Arguments]:
     tools = (tool for tool in connection.tools if names.alias(connector.slug, tool["name"]) == name)
     if (listed := next(tools, None)) is None:
         raise InvalidCallError(f"{connector.name} has no tool named “{name[:100]}”.")
-    says = interjections(run) if connector.personal else 0
-    use = _Use(route_to(connection), listed, run, str(run.conversation.root_id), says)
+    says = (run.parent or run).interjections if connector.personal else 0
+    use = _Use(route_to(connection), listed, run, says)
+    if listed["read_only"]:
+        propose, asks = use.propose if says else None, IN_EVERY_MODE
+    else:
+        propose, asks = use.propose, IN_AUTO_TOO if says else IN_ASK
     tool = Tool(
         name,
         listed["description"],
         Arguments,
         fitted(use.perform),
-        use.propose if says or not listed["read_only"] else None,
+        propose=propose,
+        asks=asks,
         sandboxed=bool(connector.command),
         repeatable=False,
-        harmless=listed["read_only"],
-        always_asks=bool(says),
     )
     return tool, Arguments(arguments)
 
@@ -73,8 +85,7 @@ class _Use:
     route: Route
     tool: Listed
     run: Run
-    conversation: str
-    says: int
+    says: int  # Those of others, where the credential is the starter's own.
 
     async def propose(self, sandbox: Sandbox, arguments: Arguments) -> Proposal:
         connector, starter = self.route.connector, self.run.starter
@@ -101,8 +112,11 @@ class _Use:
     async def perform(self, call: Call, arguments: Arguments) -> Result:
         route = self.route.within(call.sandbox)
         connection, name = route.connection, route.connector.name
+        # A sandbox runs a command once. A remote session knows only its latest HTTP status, so
+        # subagents that shared one could take another's refusal to mean that nothing was sent.
+        holder = self.run.conversation.root_id if route.sandbox else self.run.conversation_id
         try:
-            async with sessions.using(route, self.conversation) as link:
+            async with sessions.using(route, str(holder)) as link:
                 result = await link.call(self.tool["name"], arguments.root)
         except ConnectorError as error:
             await database(checks.note_call, connection, error)

@@ -64,13 +64,15 @@ async def take_step(step: Step, connection_id: str, address: str) -> dict[str, s
     await sessions.load_sdk()
     from agents.connectors.sdk import faults, oauth
 
+    route = None
     try:
         route = await database(_route, connection_id)
         async with asyncio.timeout(SECONDS[step]):
             work = {"begin": oauth.begin, "finish": oauth.finish, "revoke": oauth.revoke}[step]
             return {"value": await work(route, address)}
     except Exception as error:
-        return {"error": storable(faults.sentence(error))}
+        sentence = storable(faults.sentence(error))
+        return {"error": route.masked(sentence) if route else sentence}
 
 
 def _route(connection_id: str) -> Route:

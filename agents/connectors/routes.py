@@ -2,10 +2,11 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
+from urllib.parse import urlsplit
 
 from agents.connectors.models import Connection, Connector, ConnectorAuth
 from core.hosts import destination
-from sandboxes.client import Sandbox
+from sandboxes.client import SHORTEST_SECRET, Sandbox
 from sandboxes.models import PrivateHost
 
 
@@ -45,6 +46,14 @@ class Route:
         place = sandbox and (sandbox, *sorted(sandbox.variables.items()))
         credential = (self.key, connector.header, connector.client_secret, connector.scopes)
         return self.connection.pk, connector.moved_at, credential, place, *self.private_hosts
+
+    def masked(self, error: str) -> str:
+        """Every member reads an error, and some services put the key in the address."""
+        address = urlsplit(self.connector.url)
+        for part in (address.path.strip("/"), address.query):
+            if len(part) >= SHORTEST_SECRET:
+                error = error.replace(part, "…")
+        return error
 
     def within(self, sandbox: Sandbox) -> "Route":
         return replace(self, sandbox=sandbox) if self.connector.command else self

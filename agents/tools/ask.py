@@ -38,4 +38,4 @@ def questions(arguments: Arguments) -> list[Question]:
     ]
 
 
-TOOL = Tool("ask", DESCRIPTION, Arguments, None, questions=questions, sandboxed=False)
+TOOL = Tool("ask", DESCRIPTION, Arguments, questions=questions, sandboxed=False)

@@ -107,4 +107,4 @@ def _ending(finished: Finished) -> str:
     return f"[Exit code {code}: {SIGNALS[code]}]" if code in SIGNALS else f"[Exit code {code}]"
 
 
-TOOL = Tool("bash", DESCRIPTION, Arguments, run, propose, stop)
+TOOL = Tool("bash", DESCRIPTION, Arguments, run, propose=propose, stop=stop)

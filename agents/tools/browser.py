@@ -149,6 +149,6 @@ def offer(setting: Setting) -> Offer | None:
 
 
 TOOL: Tool[Arguments] = Tool(
-    "browser", DESCRIPTION, Arguments, act, propose, repeatable=False, variant=_for_its_tab
+    "browser", DESCRIPTION, Arguments, act, propose=propose, repeatable=False, variant=_for_its_tab
 )
 READ_TOOL = Tool("browser_read", READ_DESCRIPTION, ReadArguments, read)

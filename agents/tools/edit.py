@@ -32,4 +32,4 @@ async def propose(sandbox: Sandbox, arguments: Arguments) -> Proposal:
     return Proposal("Edit a file", arguments.path, "It changes part of this file.", diff)
 
 
-TOOL = Tool("edit", DESCRIPTION, Arguments, run, propose, changes.stop)
+TOOL = Tool("edit", DESCRIPTION, Arguments, run, propose=propose, stop=changes.stop)

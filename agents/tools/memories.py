@@ -15,7 +15,7 @@ from agents.memories.shelves import Shelf, on, shelf_of, shelves_in
 from agents.offers import Offer, Setting
 from agents.tools.arguments import SystemText, ToolArguments
 from agents.tools.stored import fresh, in_database
-from agents.tools.tool import Arguments, Proposal, Tool
+from agents.tools.tool import IN_ASK, IN_AUTO_TOO, Arguments, Proposal, Tool
 from conversations import private
 from conversations.models import Entry
 from core.database import database
@@ -168,8 +168,8 @@ def _changing(
         async def propose(*_: object) -> Proposal:
             return plan.proposal
 
-        insists = _leaves_its_readers(call, plan)
-        return replace(tool, propose=propose, always_asks=insists) if plan.shared else tool
+        asks = IN_AUTO_TOO if _leaves_its_readers(call, plan) else IN_ASK
+        return replace(tool, propose=propose, asks=asks) if plan.shared else tool
 
     return replace(tool, variant=lambda entry, arguments: database(as_needed, entry, arguments))
 

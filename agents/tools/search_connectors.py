@@ -11,11 +11,9 @@ from agents.connectors import names
 from agents.connectors.access import connections_of
 from agents.connectors.models import Connector, ConnectorStatus, Listed
 from agents.tools.arguments import ToolArguments
-from agents.tools.results import fitted, room
-from agents.tools.tool import Call, Tool
-from conversations.models import Run
-from core.database import database
-from providers.exchange import Result
+from agents.tools.stored import in_database
+from agents.tools.tool import Tool
+from conversations.models import Entry
 
 DESCRIPTION = "Find connectors' tools. The best matches come with the schemas of their arguments."
 IN_FULL, BY_NAME, LONGEST_DESCRIPTION = 5, 40, 2000
@@ -28,28 +26,24 @@ class Arguments(ToolArguments):
     connector: str = Field("", description="Look only in this one.")
 
 
-@fitted
-async def run(call: Call, arguments: Arguments) -> Result:
-    return Result(await database(_search, call, arguments))
-
-
-def _search(call: Call, arguments: Arguments) -> str:
-    turn = Run.objects.select_related("conversation", "starter").get(entries=call.entry)
-    workspace, only = turn.conversation.workspace_id, arguments.connector.casefold()
+def search(call: Entry, arguments: Arguments, room: int) -> str:
+    assert call.run
+    starter, workspace = call.run.starter, call.conversation.workspace_id
+    only = arguments.connector.casefold()
     connectors = list(Connector.objects.filter(workspace=workspace, enabled=True).order_by("name"))
     named = [each for each in connectors if only in (each.slug.casefold(), each.name.casefold())]
-    usable = {each.connector_id: each for each in connections_of(turn.starter_id, workspace)}
+    usable = {each.connector_id: each for each in connections_of(starter.pk, workspace)}
     tools: dict[str, Listed] = {}
     notes = []
     for connector in named or connectors:
         connection = usable.get(connector.pk)
         if connection is None or connection.status == ConnectorStatus.UNCONNECTED:
-            notes.append(UNCONNECTED.format(person=turn.starter.name, name=connector.name))
+            notes.append(UNCONNECTED.format(person=starter.name, name=connector.name))
             continue
         if connection.status == ConnectorStatus.FAILING:
             notes.append(f"{connector.name} failed its last check.")
         tools |= {names.alias(connector.slug, tool["name"]): tool for tool in connection.tools}
-    return "\n\n".join(_shown(tools, _ranked(tools, arguments.query), room(call)) + notes)
+    return "\n\n".join(_shown(tools, _ranked(tools, arguments.query), room) + notes)
 
 
 def _shown(tools: dict[str, Listed], ranked: list[str], space: int) -> list[str]:
@@ -93,4 +87,4 @@ def _described(name: str, tool: Listed) -> str:
     return f"## {name}{mark}\n{tool['description'][:LONGEST_DESCRIPTION]}\nArguments: {schema}"
 
 
-TOOL = Tool("search_connectors", DESCRIPTION, Arguments, run, sandboxed=False)
+TOOL = Tool("search_connectors", DESCRIPTION, Arguments, in_database(search), sandboxed=False)

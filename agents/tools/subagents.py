@@ -122,6 +122,6 @@ def _await(change: Change, call: Entry, details: Details) -> None:
 
 
 TOOLS: list[Tool[Any]] = [
-    Tool("delegate", DELEGATING, Delegation, None, act=delegate, sandboxed=False),
-    Tool("subagent", DIRECTING, Direction, None, act=direct, sandboxed=False),
+    Tool("delegate", DELEGATING, Delegation, act=delegate, sandboxed=False),
+    Tool("subagent", DIRECTING, Direction, act=direct, sandboxed=False),
 ]

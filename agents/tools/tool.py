@@ -1,7 +1,7 @@
 """What a tool is: the contract between the agent's loop and each thing that it can do."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
@@ -12,8 +12,14 @@ from conversations.details import Question
 from conversations.models import Entry, Run
 from providers.exchange import Result, ToolSpec
 from sandboxes.client import Sandbox
+from workspaces.models import Permissions
 
 Arguments = TypeVar("Arguments", bound=BaseModel)
+
+# The modes in which a proposal waits for a person. Otherwise Auto runs it and Read only refuses it.
+IN_ASK = frozenset({Permissions.ASK})
+IN_AUTO_TOO = IN_ASK | {Permissions.AUTO}
+IN_EVERY_MODE = IN_AUTO_TOO | {Permissions.READ_ONLY}
 
 
 class InvalidCallError(Exception):
@@ -50,22 +56,29 @@ class Proposal:
 
 @dataclass(frozen=True, slots=True)
 class Tool(Generic[Arguments]):
+    """By default it only reads, in the sandbox: it needs no approval and runs beside others."""
+
     name: str
     description: str
     arguments: type[Arguments]
-    run: Callable[[Call, Arguments], Awaitable[Result]] | None  # None: a person gives the result.
-    # A tool that changes something says what; one that only reads has no proposal.
-    propose: Callable[[Sandbox, Arguments], Awaitable[Proposal]] | None = None
-    # Ends a call that is under way, and returns what it had done.
-    stop: Callable[[Call], Awaitable[Result]] | None = None
-    questions: Callable[[Arguments], list[Question]] | None = None
-    # Carries a call out within one transaction, where it settles it or has it await subagents.
+
+    # How a call gets its result: by exactly one of these.
+    run: Callable[[Call, Arguments], Awaitable[Result]] | None = None
+    _: KW_ONLY
+    # Within one transaction, where it settles the call or has it await subagents.
     act: Callable[[Change, Run, Entry, Arguments], None] | None = None
+    questions: Callable[[Arguments], list[Question]] | None = None  # A person answers them.
+
+    # Whether it may go ahead. One that needs approval says what it would do, and runs alone.
+    propose: Callable[[Sandbox, Arguments], Awaitable[Proposal]] | None = None
+    asks: frozenset[Permissions] = IN_ASK
+
+    # What `run` needs, and what happens if it is cut off.
     sandboxed: bool = True
     repeatable: bool = True  # Running it again after a crash attaches to it, or does no harm.
-    always_asks: bool = False  # Its proposal waits for a person in Auto mode too.
-    harmless: bool = False  # It only reads, so Read only allows it even if it is proposed.
-    # Where only some calls need approval, this returns the tool as it is for one call.
+    stop: Callable[[Call], Awaitable[Result]] | None = None  # Returns what it had done.
+
+    # Where any of the above depends on the call, this returns the tool as it is for that one.
     variant: "Callable[[Entry, Arguments], Awaitable[Tool[Arguments]]] | None" = None
 
     @property

@@ -29,4 +29,4 @@ async def propose(sandbox: Sandbox, arguments: Arguments) -> Proposal:
     return Proposal("Write a file", arguments.path, risk, diff)
 
 
-TOOL = Tool("write", DESCRIPTION, Arguments, run, propose, changes.stop)
+TOOL = Tool("write", DESCRIPTION, Arguments, run, propose=propose, stop=changes.stop)

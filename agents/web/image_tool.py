@@ -113,4 +113,4 @@ def offer(setting: Setting) -> Offer | None:
         return None
     if setting.sandbox and not setting.read_only:
         return Offer(tools=[TOOL.spec])
-    return Offer(tools=[Tool(TOOL.name, DESCRIPTION, Showing, None).spec])
+    return Offer(tools=[Tool(TOOL.name, DESCRIPTION, Showing).spec])

@@ -1,7 +1,5 @@
 """Tells the agent how its subagents stand: as a call's result, or else as an entry of its own."""
 
-import re
-
 from django.utils import timezone
 
 from conversations.changes import Change
@@ -10,9 +8,8 @@ from conversations.models import Entry
 from conversations.statuses import EntryKind, EntryStatus, RunStatus
 from conversations.subagents.models import Subagent
 from conversations.subagents.standing import recount, tag
-from core.text import shortened
+from core.text import inert, shortened
 
-OUR_TAGS = re.compile(r"<(?=\s*/?\s*(?:note|subagent_reply))", re.IGNORECASE)
 LATER = "You will be told when it ends."
 
 
@@ -88,4 +85,4 @@ def _standing(subagent: Subagent) -> str:
 
 
 def _inert(text: str) -> str:
-    return OUR_TAGS.sub("&lt;", text)
+    return inert(text, "note", "subagent_reply")

@@ -37,7 +37,7 @@ US = Implementation(name="CubePlex", version="1")
 
 class Link:
     def __init__(self, route: Route) -> None:
-        sandbox = route.sandbox
+        self._route, sandbox = route, route.sandbox
         self._wire = Local(sandbox, route.connector.command) if sandbox else Remote(route)
         self._patience = START_SECONDS if sandbox else OPEN_SECONDS
         self._client = Client(
@@ -113,7 +113,8 @@ class Link:
             isinstance(each, AuthorizationRequiredError) for each in causes(error)
         )
         text = self._wire.redact(sentence(error, self._wire.trouble, quote=not sent))
-        return ConnectorError(storable(text[:LONGEST_ERROR]), sent=sent, rejected=rejected)
+        text = self._route.masked(text)[:LONGEST_ERROR]
+        return ConnectorError(storable(text), sent=sent, rejected=rejected)
 
     def _is_answer(self, error: Exception) -> bool:
         """Whether it is the server's own word on this call, and no fault of the connection."""

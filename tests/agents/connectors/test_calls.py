@@ -162,11 +162,19 @@ def test_what_is_no_mcp_server_is_told_apart(person, serve, monkeypatch):
     PrivateHost.objects.filter(host__endswith=inside.port).delete()
     server.pages = {
         "/moved": RedirectResponse(inside.url),
+        "/a-key-in-the-path": RedirectResponse(inside.url.replace("mcp", "a-key-in-the-path")),
         "/page": HTMLResponse("<p>Hello"),
         "/broken": Response(status_code=502),
         "/large": JSONResponse("x" * 2000),
     }
-    causes = ["not followed", "text/html", "HTTP 502", "Its answer is over", "HTTP 404"]
+    causes = [
+        "not followed",
+        "/… not followed",
+        "text/html",
+        "HTTP 502",
+        "Its answer is over",
+        "HTTP 404",
+    ]
     made = [
         person.post(everyones(person), name=path, url=server.url.replace("/mcp", path))
         for path in [*server.pages, "/nothing"]

@@ -3,14 +3,20 @@
 from urllib.parse import urlsplit
 
 import httpx2
+import pytest
+from asgiref.sync import async_to_sync
 from django.db import connection
 from django.test import Client
 from mcp.shared.auth import OAuthClientInformationFull
 
+from agents.connectors import sessions
 from agents.connectors.models import Connection, OAuthValue
+from conversations.models import Conversation, Run
 from tests.agents.connectors.servers import Accounts
 from tests.agents.connectors.using import add, checked, indirect, offered, results, step, use
-from tests.scripted import call, script
+from tests.agents.test_subagents import direct, job, script
+from tests.scripted import call
+from tests.services import wait_until
 from workspaces.models import AuditRecord
 
 LOOK, CHANGE = indirect("Wiki__look"), indirect("Wiki__change")
@@ -74,10 +80,13 @@ def test_a_turn_uses_only_its_starters_key_and_only_they_approve(person, teammat
     give_key(teammate, path, "the-second-key")
     assert use(teammate, chat, LOOK) == [("done", "look second")]
 
-    job = script(step(call("delegate", name="Scout", prompt=script(step(LOOK)))))
-    teammate.send(chat, job.replace('"SCRIPT', '"\\u0053CRIPT'))  # Only the subagent plays that.
+    before = len(sessions._open)
+    teammate.send(chat, script(step(job("Scout", step(LOOK)))))
     teammate.wait_idle(chat)
     assert server.calls.pop() == ("look", "second")
+    assert len(sessions._open) == before + 1  # The subagent has its own.
+    person.talk(chat, script(direct("continue", "Scout", message=script(step(LOOK)))))
+    assert server.calls.pop() == ("look", "first")
 
     run = person.talk(chat, script(step(CHANGE)))
     (card,) = run["cards"]
@@ -100,6 +109,38 @@ def test_a_turn_uses_only_its_starters_key_and_only_they_approve(person, teammat
     person.wait(run["id"])
     assert results(person, chat)[-1][0] == "failed"
     assert not Connection.objects.exists()
+
+
+def test_a_say_in_a_subagent_still_counts_when_the_turn_is_tried_again(
+    person, teammate, serve, scripted
+):
+    server = serve(keys=KEYS)
+    give_key(person, add(person, url=server.url, auth="personal_key"), "the-first-key")
+    chat = person.start(open=True)
+    fails = {"text": "Cut", "stop": "length"}
+    run = person.talk(chat, script(step(job("Scout", step(CHANGE))), fails))
+    teammate.answer(run["cards"][0], "deny", reason="Look at their mail instead.")
+    assert person.wait(run["id"])["status"] == "failed"
+    again = person.post(f"runs/{run['id']}/retry/")["id"]
+    assert Run.objects.get(pk=again).interjections == 1
+
+
+@pytest.mark.parametrize("by_teammate", [True, False])
+def test_a_turn_that_a_task_starts_asks_if_someone_else_spoke_last(
+    person, teammate, serve, by_teammate
+):
+    server = serve(keys=KEYS)
+    give_key(person, add(person, url=server.url, auth="personal_key"), "the-first-key")
+    chat = person.start(open=True, permissions="auto")
+    use(person, chat, call("bash", command="until [ -e go ]; do sleep 0.02; done", background=True))
+    (teammate if by_teammate else person).talk(chat, script("Later", step(LOOK)))
+    async_to_sync(Conversation.objects.get().sandbox.upload)("go", [b""])
+    wait_until(lambda: Run.objects.count() == 3)
+
+    woken = person.wait(Run.objects.latest("created_at").pk)
+
+    assert [card["owner"]["name"] for card in woken["cards"]] == [person.user.name] * by_teammate
+    assert server.calls == ([] if by_teammate else [("look", "first")])
 
 
 def test_oauth_registers_signs_in_refreshes_and_revokes(person, teammate, serve, sign_in_worker):
