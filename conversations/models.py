@@ -59,6 +59,7 @@ class Conversation(models.Model):
     memory = models.JSONField(default=no_memory)
     tasks = models.JSONField(default=no_tasks)
     delegated = models.JSONField(default=no_subagents, help_text="Counts of its subagents.")
+    taken_over = models.BooleanField(default=False, help_text="Its browser may hold a sign-in.")
     generation = models.PositiveIntegerField(default=0, help_text="Raised by each Stop all.")
     usage = models.JSONField(default=no_tokens)
     index_from = models.PositiveIntegerField(

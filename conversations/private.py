@@ -17,6 +17,7 @@ NOTICE = (
     "The agent drew on your private memories or conversations here. Those are held back, but its "
     "replies may repeat parts of them."
 )
+SIGN_INS = "You have used its browser. Members would get any account that is still signed in there."
 WITHHELD = "This result drew on private memories or conversations, so it is withheld."
 UNSIGNED = """
     (details - 'signer') || jsonb_build_object(
@@ -27,6 +28,15 @@ UNSIGNED = """
 
 def drew_on_private(conversation: Conversation) -> bool:
     return not conversation.open and _marked(conversation).exists()
+
+
+def note_take_over(conversation: Conversation) -> None:
+    Conversation.objects.filter(pk=conversation.root_id).update(taken_over=True)
+
+
+def may_hold_sign_ins(conversation: Conversation) -> bool:
+    """A project's browser is already there for all who can open the project."""
+    return conversation.taken_over and not (conversation.open or conversation.project_id)
 
 
 def mark(call: Entry) -> None:
@@ -49,6 +59,9 @@ def check_confirmed(conversation: Conversation, *, confirmed: bool) -> None:
 def withhold(change: Change, *, confirmed: bool) -> None:
     """Take what is private out of a conversation that is about to open, and its subagents'."""
     conversation = change.conversation
+    if may_hold_sign_ins(conversation) and not confirmed:
+        sentence = f"{SIGN_INS} Sign out, then confirm with `confirm_private`."
+        raise RefusalError("sign_ins", sentence, status=409)
     if not (holders := set(_marked(conversation).values_list("conversation", flat=True))):
         return
     check_confirmed(conversation, confirmed=confirmed)

@@ -24,6 +24,7 @@ from sandboxes.client import Sandbox, SandboxUnavailableError
 from sandboxes.supervisor.protocol import RefusedError
 
 MAX_NAME = 60
+MOST_IN_A_RUN = 20  # They cost money, and need no approval.
 DESCRIPTION = """\
 Generate a picture from a full description. The person sees it as an artifact; the same title \
 makes a new version. Not for charts or diagrams."""
@@ -48,6 +49,9 @@ class Arguments(Showing):
 
 @fitted
 async def run(call: Call, arguments: Arguments) -> Result:
+    if await database(_earlier_tries, call.entry) >= MOST_IN_A_RUN:
+        sentence = f"A turn can generate {MOST_IN_A_RUN} images. Ask the person before making more."
+        return Result(sentence, failed=True)
     try:
         access = await database(services.access, Service.Purpose.IMAGES)
         png, tokens = await images.generate(access, arguments.prompt, arguments.shape)
@@ -67,6 +71,11 @@ def file_name(title: str) -> str:
     if not name or len(name) > MAX_NAME:
         name = f"{name[:MAX_NAME] or 'image'}-{zlib.crc32(title.encode()):08x}"
     return f"{name}.png"
+
+
+def _earlier_tries(call: Entry) -> int:
+    earlier = Entry.objects.filter(run=call.run_id, kind=call.kind, number__lt=call.number)
+    return earlier.filter(blocks__0__name=TOOL.name).count()
 
 
 async def _save(sandbox: Sandbox, path: str, png: bytes) -> str:

@@ -130,9 +130,13 @@ class EntryPage(TypedDict):
 
 
 class PrivateUse(TypedDict):
-    """`notice` is empty unless the agent drew on private memories or conversations in it."""
+    """`notice` is empty unless the agent drew on private memories or conversations in it.
+
+    `sign_ins` is empty unless opening it would share a browser that its creator has used.
+    """
 
     notice: str
+    sign_ins: str
 
 
 class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
@@ -252,8 +256,10 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
     @action(detail=True, url_path="private-use")
     def private_use(self, request: Request, pk: UUID) -> Response:
         """What its creator should know before opening, sharing or exporting it."""
-        drew = private.drew_on_private(self.get_object())
-        return Response(PrivateUse(notice=private.NOTICE if drew else ""))
+        conversation = self.get_object()
+        notice = private.NOTICE if private.drew_on_private(conversation) else ""
+        sign_ins = private.SIGN_INS if private.may_hold_sign_ins(conversation) else ""
+        return Response(PrivateUse(notice=notice, sign_ins=sign_ins))
 
     @extend_schema(request=MessageSerializer, responses={202: Receipt})
     @action(detail=True, methods=["post"])

@@ -11,6 +11,7 @@ from rest_framework.views import APIView
 
 from conversations.api.conversations import conversation_or_404
 from conversations.changes import check_changeable
+from conversations.private import note_take_over
 from core.api import parse
 from sandboxes import desktop
 from sandboxes.client import Sandbox
@@ -46,7 +47,9 @@ class ControlView(APIView):
     @extend_schema(request=None, responses=DesktopState)
     def put(self, request: Request, pk: UUID) -> Response:
         """Take over. It is refused as `taken` while another person has control."""
-        return Response(async_to_sync(desktop.take_over)(_sandbox(request, pk), person(request)))
+        sandbox = _sandbox(request, pk)
+        note_take_over(conversation_or_404(request, pk))
+        return Response(async_to_sync(desktop.take_over)(sandbox, person(request)))
 
     @extend_schema(responses={200: DesktopState})
     def delete(self, request: Request, pk: UUID) -> Response:

@@ -38,6 +38,7 @@ class Migration(migrations.Migration):
                 ('memory', models.JSONField(default=conversations.details.no_memory)),
                 ('tasks', models.JSONField(default=conversations.details.no_tasks)),
                 ('delegated', models.JSONField(default=conversations.details.no_subagents, help_text='Counts of its subagents.')),
+                ('taken_over', models.BooleanField(default=False, help_text='Its browser may hold a sign-in.')),
                 ('generation', models.PositiveIntegerField(default=0, help_text='Raised by each Stop all.')),
                 ('usage', models.JSONField(default=conversations.details.no_tokens)),
                 ('index_from', models.PositiveIntegerField(default=1, editable=False, help_text='The first entry that search is behind on.', null=True)),

@@ -149,7 +149,7 @@ def test_opening_sharing_forking_or_exporting_later_gives_away_nothing_that_was_
     person.talk(person.start(), "My salary is SIXTY thousand")
     chat = person.start()
     path = f"conversations/{chat}/"
-    assert person.get(f"{path}private-use/") == {"notice": ""}
+    assert person.get(f"{path}private-use/")["notice"] == ""
     calls = [call("search_conversations", query="salary"), call("recall")]
     steps = script({"think": "Hm.", "calls": calls}, {"think": "So.", "calls": [call("reread")]})
     person.talk(chat, steps, model="claude-sonnet-4-6", effort="high")

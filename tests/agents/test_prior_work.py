@@ -49,7 +49,7 @@ def test_the_agent_finds_and_reads_turns_results_and_artifacts(person, teammate,
     assert page == "Its files: index.html, a.bin. This is index.html:\n\nHello\n"
     assert "not text" in use("read_artifact", conversation=earlier, number=1, file="a.bin")
     assert "up to 16 words" in use("search_conversations", query="x" * 201)
-    assert person.get(f"conversations/{chat}/private-use/") == {"notice": ""}
+    assert person.get(f"conversations/{chat}/private-use/")["notice"] == ""
 
 
 def marks(text):

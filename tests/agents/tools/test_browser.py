@@ -185,6 +185,9 @@ def test_it_is_offered_only_where_it_may_and_can_run(person, sandbox_host, monke
     assert [offered(), offered(read_only=True), offered(sandbox=False)] == [True, False, False]
     path = f"conversations/{person.start()}/desktop/"
     assert person.ask("PUT", f"{path}control/")[1]["code"] == "not_running"
+    chat = path.removesuffix("desktop/")
+    assert person.ask("PATCH", chat, {"open": True})[1]["code"] == "sign_ins"
+    assert person.do("PATCH", chat, {"open": True, "confirm_private": True})["open"]
 
     monkeypatch.setattr(programs, "PLACES", {"Chromium": []})
     assert not offered()

@@ -16,13 +16,17 @@ def drawing(prompt, **arguments):
 
 
 @pytest.mark.usefixtures("worker")
-def test_an_image_becomes_an_artifact_and_is_paid_for(admin, person, outside, scripted):
+def test_an_image_becomes_an_artifact_and_is_paid_for(
+    admin, person, outside, scripted, monkeypatch
+):
+    monkeypatch.setattr("agents.web.image_tool.MOST_IN_A_RUN", 3)
     admin.post("site/private-hosts/", host=outside.host)
     admin.do("PUT", "site/services/images/", {"base_url": f"{outside.url}/v1", "api_key": KEY})
     chat = person.start()
     steps = [drawing("At dawn"), drawing("At midnight", shape="landscape"), drawing("forbidden")]
-    assert person.talk(chat, script(*steps, "Done."))["status"] == "completed"
-    assert "safety system" in told(scripted)[-1]
+    assert person.talk(chat, script(*steps, drawing("More"), "Done."))["status"] == "completed"
+    assert "safety system" in told(scripted)[-2]
+    assert "can generate 3 images" in told(scripted)[-1]
     (row,) = person.get(f"artifacts/?conversation={chat}")["results"]
     assert (row["kind"], row["path"], row["version"]) == ("image", "the-harbour.png", 2)
     paid = Usage.objects.filter(purpose="image", person_id=person.user.pk)

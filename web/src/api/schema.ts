@@ -1630,10 +1630,14 @@ export interface components {
         /**
          * PrivateUse
          * @description `notice` is empty unless the agent drew on private memories or conversations in it.
+         *
+         *     `sign_ins` is empty unless opening it would share a browser that its creator has used.
          */
         PrivateUse: {
             /** Notice */
             notice: string;
+            /** Sign Ins */
+            sign_ins: string;
         };
         /**
          * Progress

@@ -5,7 +5,7 @@ import { api } from "../api/client";
 import { expectChange } from "../conversation/connection";
 import type { Conversation } from "../conversation/conversation";
 import { workspace } from "../conversation/open";
-import { privateNotice } from "../memories/privateUse";
+import { privateUse } from "../memories/privateUse";
 import { useLoad } from "../panel/useLoad";
 import { me } from "../session";
 import Links from "../shares/Links";
@@ -33,12 +33,14 @@ async function setOpen({ head }: Conversation, open: boolean, told: boolean): Pr
 
 export default function ShareDialog({ conversation }: { conversation: Conversation }) {
   const head = conversation.head.value;
-  const notice = useLoad(
-    async () => (head && !head.open ? privateNotice(head.id) : ""),
+  const use = useLoad(
+    async () => (head && !head.open ? privateUse(head.id) : null),
     [head?.id, head?.open, head?.run_status],
   ).value;
   if (!head) return null;
   const { open } = head;
+  const notice = use?.notice;
+  const told = !!(notice || use?.sign_ins);
   const mine = head.creator === me.value?.id;
   const link = `${location.origin}/c/${head.id}`;
   const actions = (
@@ -49,6 +51,7 @@ export default function ShareDialog({ conversation }: { conversation: Conversati
   return (
     <Dialog title="Share this conversation" onClose={endHeaderAction} actions={actions}>
       {notice && <Notice tone="warning">{notice} Read it over first.</Notice>}
+      {use?.sign_ins && <Notice tone="warning">{use.sign_ins} Sign out before you open it.</Notice>}
       <div class="share-state" role="status">
         <span class="fold-icon">{open ? <Users /> : <Lock />}</span>
         <h3>{open ? `Open to ${workspace.value?.name}` : "Private"}</h3>
@@ -64,7 +67,7 @@ export default function ShareDialog({ conversation }: { conversation: Conversati
         </div>
       )}
       {mine && (
-        <Button class="share-toggle" onClick={() => setOpen(conversation, !open, !!notice)}>
+        <Button class="share-toggle" onClick={() => setOpen(conversation, !open, told)}>
           {open ? "Make private" : "Open to workspace"}
         </Button>
       )}

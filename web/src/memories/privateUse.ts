@@ -3,6 +3,6 @@
 import { api } from "../api/client";
 import type { Schemas } from "../api/types";
 
-export async function privateNotice(id: string): Promise<string> {
-  return (await api.get<Schemas["PrivateUse"]>(`conversations/${id}/private-use/`)).notice;
+export function privateUse(id: string): Promise<Schemas["PrivateUse"]> {
+  return api.get(`conversations/${id}/private-use/`);
 }

@@ -2,7 +2,7 @@
 
 import { FileBraces, FileDown } from "lucide-preact";
 import { ROOT } from "../api/client";
-import { privateNotice } from "../memories/privateUse";
+import { privateUse } from "../memories/privateUse";
 import { MenuItem } from "../ui/Menu";
 import { toast } from "../ui/Toasts";
 
@@ -12,8 +12,8 @@ export function ExportItems({ id }: { id: string }) {
     link.href = `${ROOT}conversations/${id}/export/?format=${format}`;
     link.download = ""; // So that a refusal cannot take the place of the app.
     link.click();
-    privateNotice(id).then(
-      (notice) => notice && toast(notice, "warning"),
+    privateUse(id).then(
+      ({ notice }) => notice && toast(notice, "warning"),
       () => {}, // The download fails too, and says so.
     );
   };
