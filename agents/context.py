@@ -32,7 +32,7 @@ MEMORIES = """\
 {lines}</note>"""
 ENDINGS: dict[str, str] = {
     EntryStatus.DENIED: "The person denied this call, so it did not run.",
-    EntryStatus.STOPPED: "The turn ended before this call finished.",
+    EntryStatus.STOPPED: "This call was stopped before it finished.",
     EntryStatus.UNKNOWN: "This call was interrupted, and its outcome is unknown: it may or may not "
     "have taken effect. Check before repeating it.",
 }

@@ -55,6 +55,12 @@ class ConnectorSerializer(serializers.Serializer[Any]):
         sentence = "Give an address such as https://example.com/mcp, with no user name or password."
         raise serializers.ValidationError(sentence)
 
+    def validate_command(self, command: str) -> str:
+        if re.match(r'\{\s*"|"mcpServers"', command):
+            sentence = "That is JSON. Give its command and args as one line, such as npx -y NAME."
+            raise serializers.ValidationError(sentence)
+        return command
+
     def validate_header(self, header: str) -> str:
         if RESERVED.fullmatch(header):
             raise serializers.ValidationError("The protocol itself uses that header.")

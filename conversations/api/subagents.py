@@ -32,7 +32,10 @@ from workspaces.access import person
 
 
 class SubagentState(TypedDict):
-    """`number` is that of the entry whose call started it. The times are of its latest run."""
+    """`number` is that of the entry whose call started it.
+
+    The times and `browsed` are of its latest run.
+    """
 
     number: int
     name: str
@@ -44,6 +47,7 @@ class SubagentState(TypedDict):
     act: str
     acted_at: datetime
     quiet: bool
+    browsed: bool
     started_at: datetime
     ended_at: datetime | None
 
@@ -69,6 +73,7 @@ def subagent_state(subagent: Subagent) -> SubagentState:
         "act": subagent.act,
         "acted_at": subagent.acted_at,
         "quiet": subagent.quiet,
+        "browsed": subagent.browsed,
         "started_at": subagent.started_at,
         "ended_at": subagent.ended_at,
     }

@@ -290,6 +290,7 @@ class Migration(migrations.Migration):
                 ('act', models.CharField(blank=True, help_text='The last thing that it did.')),
                 ('acted_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('quiet', models.BooleanField(default=False)),
+                ('browsed', models.BooleanField(default=False, help_text='Its latest run used the browser.')),
                 ('started_at', models.DateTimeField(default=django.utils.timezone.now, help_text='Of its latest run.')),
                 ('deadline', models.DateTimeField(default=django.utils.timezone.now)),
                 ('ended_at', models.DateTimeField(null=True)),

@@ -11,19 +11,23 @@ from conversations.subagents.standing import recount, tag
 from core.text import inert, shortened
 
 LATER = "You will be told when it ends."
+UNFINISHED: dict[str, EntryStatus] = {
+    RunStatus.FAILED: EntryStatus.FAILED,
+    RunStatus.STOPPED: EntryStatus.STOPPED,
+}
 
 
 def settle(change: Change, call: Entry, subagents: list[Subagent]) -> None:
     """Give a call that waited for these subagents its result."""
     room = call.details["room"] // len(subagents)
     text = "\n\n".join(_told(each, room) for each in subagents)
-    done = True
+    status = EntryStatus.DONE
     if call.details.get("bare"):
         (only,) = subagents
-        done = only.status not in (RunStatus.FAILED, RunStatus.STOPPED)
+        status = UNFINISHED.get(only.status, status)
         if only.status == RunStatus.COMPLETED and only.report.strip():
             text = shortened(only.report, room)
-    change.settle_call(call, EntryStatus.DONE if done else EntryStatus.FAILED, text)
+    change.settle_call(call, status, text)
     _mark_told(change, subagents)
 
 

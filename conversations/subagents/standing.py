@@ -29,11 +29,12 @@ def mirror(child: "Change") -> None:
     before, now = subagent.status, timezone.now()
     if child.run and subagent.ended_at:  # It is being continued.
         subagent.started_at, subagent.deadline = now, now + LONGEST_RUN
-        subagent.ended_at, subagent.report = None, ""
+        subagent.ended_at, subagent.report, subagent.browsed = None, "", False
     elif subagent.status == RunStatus.WAITING:  # A person's time is not counted against it.
         subagent.deadline += now - subagent.acted_at
     if child.touched or subagent.status == RunStatus.WAITING:
         subagent.act = _latest_act(child.touched) or subagent.act
+        subagent.browsed |= any(map(_browses, child.touched))
         subagent.acted_at, subagent.quiet, subagent.untold = now, False, False
     if child.run:
         subagent.status = child.run.status
@@ -80,6 +81,11 @@ def _report(run: Run) -> str:
     return reply.text if (reply := replies.last()) else ""
 
 
+def _browses(entry: Entry) -> bool:
+    began = entry.kind == EntryKind.TOOL and entry.status in (EntryStatus.RUNNING, EntryStatus.DONE)
+    return began and entry.blocks[0]["name"] == "browser"
+
+
 def _latest_act(entries: list[Entry]) -> str:
     calls = [entry for entry in entries if entry.kind == EntryKind.TOOL]
     if any(entry.status == EntryStatus.STREAMING for entry in entries):
@@ -87,7 +93,7 @@ def _latest_act(entries: list[Entry]) -> str:
     if not calls:
         return ""
     call = calls[0].blocks[0]
-    act = f"Called {call['name']}: {_gist(call['text'])}"
+    act = f"Called {call['name']}: {_gist(call['text'])}".removesuffix(": {}")
     return storable(Truncator(" ".join(act[:1000].split())).chars(ACT_CHARACTERS))
 
 

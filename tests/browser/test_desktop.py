@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.agents import test_subagents as delegating
 from tests.browser.conftest import MEMBER
 from tests.browser.test_accessibility import expect_accessible
 from tests.browser.test_tasks import bash, panel_of, start
@@ -78,3 +79,13 @@ def test_the_view_follows_the_agent_and_a_person_takes_over_types_and_hands_back
     tab.ask(script(browse("close_tab"), "Closed."))
     assert "Page: Shop" in last_result(tab)
     expect(panel).to_have_count(0)
+
+
+@pytest.mark.slow
+def test_a_subagents_first_action_brings_up_the_browser(new_tab):
+    tab = start(new_tab())
+    steps = bash(SERVE), browse("open", url="localhost:8000"), {"fail": "hang"}
+    job = delegating.job("Visitor", *steps)
+    tab.send(delegating.script({"calls": [job]}))
+    browser = panel_of(tab).get_by_role("button", name="Browser")
+    expect(browser).to_have_attribute("aria-current", "true")

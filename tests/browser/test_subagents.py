@@ -26,5 +26,6 @@ def test_a_person_watches_approves_and_stops_subagents(new_tab, scripted):
     tab.button("Stop subagent").click()
     expect(panel).to_contain_text("Stopped by")
     expect(tab.timeline.locator(".markdown")).to_have_text("All done")
+    expect(tab.timeline.get_by_role("button", name="Delegate to Reader")).to_contain_text("Stopped")
     tab.button("Back").click()
     expect(panel.get_by_role("heading", name="Stopped 1")).to_be_visible()

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 import pytest
 
 from sandboxes.models import PrivateHost
-from tests.agents.connectors.using import add, checked, offered, step, use
+from tests.agents.connectors.using import add, checked, everyones, offered, step, use
 from tests.scripted import call, script
 from tests.services import wait_until
 from workspaces.models import ServerFolder
@@ -44,9 +44,12 @@ for request in map(json.loads, sys.stdin):
 """
 PACKAGES = [f"@modelcontextprotocol/server-{name}" for name in ("everything", "filesystem")]
 EVERYTHING, FILESYSTEM = (f"node_modules/{package}/dist/index.js" for package in PACKAGES)
+NODE = shutil.which("node")
 
 
 def test_a_command_runs_in_each_conversations_sandbox_and_keeps_its_state(person):
+    pasted = {"name": "Beans", "command": '{ "command": "npx" }'}
+    assert "That is JSON" in person.ask("POST", everyones(person), pasted)[1]["message"]
     path = add(person, "Beans", command="no-such-program")
     assert "exit code 127.\n" in (error := person.get(path)["error"]) and "not found" in error
     person.do("PATCH", path, {"command": f"python -c {shlex.quote(COUNTER)}"})
@@ -74,18 +77,26 @@ def test_a_command_runs_in_each_conversations_sandbox_and_keeps_its_state(person
 @pytest.fixture(scope="module")
 def packages(tmp_path_factory):
     folder = tmp_path_factory.mktemp("reference")
-    subprocess.run(["npm", "install", "--prefix", folder, *PACKAGES], check=True)
+    subprocess.run(["npm", "install", "--prefix", folder, *PACKAGES, "mcp-proxy"], check=True)
     folder.chmod(0o777)  # Under root, a sandbox runs as somebody else.
     return folder
 
 
+@pytest.fixture
+def port(person):
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        number = spare.getsockname()[1]
+    PrivateHost.objects.create(host=f"127.0.0.1:{number}")
+    return number
+
+
 @contextmanager
-def over_http(packages, port):
+def over_http(port, *program):
     def listening():
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", port)) == 0
 
-    command = [shutil.which("node"), packages / EVERYTHING, "streamableHttp"]
+    command = [NODE, *program]
     with subprocess.Popen(command, env={"PORT": str(port), "PATH": os.defpath}) as server:
         try:
             wait_until(listening)
@@ -120,13 +131,25 @@ def test_the_reference_servers_work_in_a_sandbox(person, packages, scripted):
 
 
 @pytest.mark.slow
-def test_the_reference_server_works_over_http_and_straight_after_a_restart(person, packages):
-    with socket.create_server(("127.0.0.1", 0)) as spare:
-        port = spare.getsockname()[1]
-    PrivateHost.objects.create(host=f"127.0.0.1:{port}")
+def test_the_reference_server_works_over_http_and_straight_after_a_restart(person, packages, port):
+    program = (packages / EVERYTHING, "streamableHttp")
     chat, echo = person.start(permissions="auto"), call("All__echo", message="hi")
-    with over_http(packages, port):
+    with over_http(port, *program):
         add(person, "All", url=f"http://127.0.0.1:{port}/mcp")
         assert use(person, chat, echo) == [("done", "Echo: hi")]
-    with over_http(packages, port):
+    with over_http(port, *program):
         assert use(person, chat, echo, echo) == [("done", "Echo: hi")] * 2
+
+
+@pytest.mark.slow
+def test_the_filesystem_server_works_behind_a_bridge_to_http(person, packages, port, tmp_path):
+    bridge = (packages / "node_modules/.bin/mcp-proxy", "--host=127.0.0.1", f"--port={port}")
+    program = (*bridge, "--apiKey=sesame-key", "--", NODE, packages / FILESYSTEM, tmp_path)
+    key = {"auth": "shared_key", "key": "sesame-key", "header": "X-API-Key"}
+    chat, note = person.start(permissions="auto"), str(tmp_path / "note.txt")
+    with over_http(port, *program):
+        add(person, "Files", url=f"http://127.0.0.1:{port}/mcp", **key)
+        write = call("Files__write_file", path=note, content="Written")
+        assert use(person, chat, write)[0][0] == "done"
+    with over_http(port, *program):
+        assert use(person, chat, call("Files__read_text_file", path=note)) == [("done", "Written")]

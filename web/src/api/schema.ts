@@ -2289,6 +2289,8 @@ export interface components {
             acted_at: string;
             /** Quiet */
             quiet: boolean;
+            /** Browsed */
+            browsed: boolean;
             /**
              * Started At
              * Format: date-time
@@ -2300,7 +2302,9 @@ export interface components {
         };
         /**
          * SubagentState
-         * @description `number` is that of the entry whose call started it. The times are of its latest run.
+         * @description `number` is that of the entry whose call started it.
+         *
+         *     The times and `browsed` are of its latest run.
          */
         SubagentState: {
             /** Number */
@@ -2323,6 +2327,8 @@ export interface components {
             acted_at: string;
             /** Quiet */
             quiet: boolean;
+            /** Browsed */
+            browsed: boolean;
             /**
              * Started At
              * Format: date-time

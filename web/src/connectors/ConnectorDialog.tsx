@@ -88,7 +88,7 @@ export function ConnectorDialog({ path, connector, onSaved, onClose }: Props) {
           <TextField
             label="Address"
             required
-            inputMode="url"
+            type="url"
             placeholder="https://example.com/mcp"
             {...plain}
             {...bind("url")}

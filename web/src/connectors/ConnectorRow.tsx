@@ -37,6 +37,11 @@ export function ConnectorRow({ connector, listPath, onChange }: Props) {
     location.assign((await api.post<Schemas["SignIn"]>(`${path}sign-in/`)).url);
   };
   const connect = () => (auth === "oauth" ? run(signIn) : setDialog("key"));
+  // The button goes away once connected, so the row takes the focus.
+  const connectFromRow = ({ currentTarget }: { currentTarget: HTMLElement }) => {
+    currentTarget.closest("li")?.focus({ preventScroll: true });
+    void connect();
+  };
   // The switch moves at once, until the list is loaded again.
   const enabled = connector.enabled !== (flipped === connector && !error);
   const flip = () => {
@@ -49,7 +54,7 @@ export function ConnectorRow({ connector, listPath, onChange }: Props) {
   const checks = live && !!(host || settings);
   const more = { icon: Ellipsis, class: "icon", "aria-label": `Actions for ${name}` };
   return (
-    <li>
+    <li tabIndex={-1}>
       <div class="connector-head">
         <span class="settings-text">
           <strong>
@@ -60,7 +65,7 @@ export function ConnectorRow({ connector, listPath, onChange }: Props) {
           {connector.description && <small>{connector.description}</small>}
         </span>
         {status === "unconnected" && (
-          <Button small busy={busy} aria-label={`Connect ${name}`} onClick={connect}>
+          <Button small busy={busy} aria-label={`Connect ${name}`} onClick={connectFromRow}>
             Connect
           </Button>
         )}

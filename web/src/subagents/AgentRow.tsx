@@ -1,7 +1,9 @@
 /** At the timeline's end: subagents' approvals, and the row of icons that opens Agent activity. */
 
 import { Bot } from "lucide-preact";
+import { useEffect } from "preact/hooks";
 import type { Conversation } from "../conversation/conversation";
+import { offerBrowser } from "../desktop/offering";
 import { showTab } from "../panel/state";
 import { ApprovalCard } from "../timeline/ApprovalCard";
 import { showSubagent } from "./open";
@@ -12,6 +14,8 @@ const ICONS = 6;
 
 export default function AgentRow({ conversation }: { conversation: Conversation }) {
   const all = useSubagents(conversation).value ?? [];
+  const browsing = all.some(({ browsed, ended_at }) => browsed && !ended_at);
+  useEffect(() => void (browsing && offerBrowser(conversation)), [browsing]);
   const counts = GROUPS.flatMap((group) => {
     const count = all.filter((each) => groupOf(each) === group).length;
     return count ? `${count} ${group.toLowerCase()}` : [];

@@ -1,13 +1,16 @@
 /** A subagent's own conversation, which people can read but not write in. */
 
 import type { Signal } from "@preact/signals";
+import { Bot } from "lucide-preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { api, type Page } from "../api/client";
 import type { Entry, Schemas } from "../api/types";
 import { attempt } from "../conversation/commands";
 import { Conversation } from "../conversation/conversation";
+import { onPhone } from "../panel/state";
 import { StopButton } from "../tasks/StopButton";
 import { Unfetched } from "../tasks/Unfetched";
+import { ApprovalCard } from "../timeline/ApprovalCard";
 import { Bubble } from "../timeline/Bubble";
 import { Summary } from "../timeline/Dividers";
 import { Fold } from "../timeline/Fold";
@@ -29,6 +32,8 @@ export default function SubagentView({ parent, number }: Props) {
   const { own, ...fetched } = useOwnConversation(path, subagent);
   const entries = own.entries.between(1, Infinity);
   const first = entries[0]?.peek().number ?? 1;
+  // On a phone this view covers the main conversation, where its approvals are.
+  const cards = (onPhone.value && parent.run.value?.cards) || [];
   const earlier = () =>
     attempt(async () => {
       own.entries.fill((await api.get<Page<Entry>>(`${path}entries/?before=${first}`)).results);
@@ -51,6 +56,13 @@ export default function SubagentView({ parent, number }: Props) {
         {entries.map((source) => (
           <Item key={source.peek().number} source={source} own={own} />
         ))}
+        {cards
+          .filter((card) => card.subagent?.number === number)
+          .map((card) => (
+            <div key={card.id} class="entry" data-kind="tool">
+              <ApprovalCard card={card} icon={Bot} />
+            </div>
+          ))}
         {own.head.value?.queue.map(({ id, text }) => (
           <div key={id} class="entry" data-kind="message">
             <Bubble text={text} />

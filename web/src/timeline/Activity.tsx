@@ -3,6 +3,7 @@
 import type { Run } from "../api/types";
 import { connection, reconnect } from "../conversation/connection";
 import type { Conversation } from "../conversation/conversation";
+import { me } from "../session";
 import { now } from "../time";
 import { Button } from "../ui/Button";
 import { OthersWaiting, WaitingForFolder } from "./FolderLine";
@@ -43,7 +44,10 @@ function describe(run: Run | null, stopping: boolean): string {
   if (!run) return "Sending…";
   if (connection.value === "reconnecting") return "Reconnecting…";
   if (stopping) return "Stopping…";
-  if (run.status === "waiting") return "Waiting for your answer";
+  if (run.status === "waiting") {
+    const mine = run.cards.some(({ owner }) => !owner || owner.id === me.value?.id);
+    return `Waiting for ${(!mine && run.cards[0]?.owner?.name) || "your answer"}`;
+  }
   if (run.awaits_subagents) return "Waiting for subagents…";
   return run.retry?.message ?? "Working…";
 }
