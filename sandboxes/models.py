@@ -57,3 +57,7 @@ class PrivateHost(models.Model):
     @classmethod
     def patterns(cls) -> list[str]:
         return list(cls.objects.values_list("host", flat=True))
+
+
+def private_hosts() -> list[str]:
+    return list(PrivateHost.objects.order_by("host").values_list("host", flat=True))

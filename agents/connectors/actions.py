@@ -10,10 +10,10 @@ from django.utils import timezone
 from agents.connectors.access import connections_of
 from agents.connectors.models import Connection, Connector, ConnectorAuth, ConnectorStatus
 from agents.connectors.names import slug_of
-from agents.connectors.routes import private_hosts
 from core.api import NOT_FOUND
 from core.errors import RefusalError
 from core.hosts import destination, resolve
+from sandboxes.models import private_hosts
 from workspaces.audit import auditing
 from workspaces.models import User, Workspace
 from workspaces.revisions import revise

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 from agents.connectors.models import Connection, Connector, ConnectorAuth
 from core.hosts import destination
 from sandboxes.client import SHORTEST_SECRET, Sandbox
-from sandboxes.models import PrivateHost
+from sandboxes.models import private_hosts
 
 
 class ConnectorError(Exception):
@@ -61,7 +61,3 @@ class Route:
 
 def route_to(connection: Connection) -> Route:
     return Route(connection, private_hosts())
-
-
-def private_hosts() -> list[str]:
-    return list(PrivateHost.objects.order_by("host").values_list("host", flat=True))

@@ -8,7 +8,7 @@ from agents.web.models import Service
 from core.errors import RefusalError
 from providers.addresses import clean_address, clean_key, same_server
 from providers.models import Provider
-from sandboxes.models import PrivateHost
+from sandboxes.models import private_hosts
 from workspaces.audit import auditing
 from workspaces.models import User
 from workspaces.revisions import revise_all
@@ -31,7 +31,7 @@ def access(purpose: Service.Purpose, *, even_off: bool = False) -> Access:
     if service is None or not (service.enabled or even_off):
         sentence = f"{purpose.label} is not set up. A site admin can do that in Settings."
         raise RefusalError("not_set_up", sentence, status=409)
-    return Access(service, list(PrivateHost.objects.values_list("host", flat=True)))
+    return Access(service, private_hosts())
 
 
 def set_up(
