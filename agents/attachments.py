@@ -9,7 +9,7 @@ from django.core.files.storage import default_storage
 
 from agents.skills.placing import place_picked
 from conversations.attachments import is_recoded, needs_consent
-from conversations.details import Attached
+from conversations.details import Attached, Unplaced
 from conversations.leases import Lease, holding
 from conversations.models import Attachment
 from core.database import database
@@ -40,7 +40,8 @@ def enclosure(attached: Attached) -> Enclosure:
 async def place(lease: Lease, sandbox: Sandbox) -> str:
     """Copy in the files that are not there yet, and return what went wrong. Safe to repeat."""
     problems = []
-    for copy in await database(_copies, lease):
+    seen, copies = await database(_copies, lease)
+    for copy in copies:
         try:
             if copy.skill:
                 await place_picked(sandbox, copy.key)
@@ -54,11 +55,11 @@ async def place(lease: Lease, sandbox: Sandbox) -> str:
             return refusal.message  # They stay due.
         except FileNotFoundError:
             problems.append(f"{copy.path} could not be copied in: it is no longer stored.")
-    await database(_done, lease)
+    await database(_done, lease, seen)
     return "\n".join(problems)
 
 
-def _copies(lease: Lease) -> list[Copy]:
+def _copies(lease: Lease) -> tuple[list[Unplaced], list[Copy]]:
     with holding(lease) as (change, _):
         # The conversation may have moved, or its project been opened, since they were sent.
         guarded = needs_consent(root := change.conversation.root)
@@ -74,7 +75,7 @@ def _copies(lease: Lease) -> list[Copy]:
             copies.append(Copy(file.original, f"{each['path']}.original"))
         else:
             copies.append(Copy(file.original, each["path"]))
-    return copies
+    return root.unplaced, copies
 
 
 def _stored(key: str) -> Iterator[bytes]:
@@ -90,6 +91,7 @@ async def _create(sandbox: Sandbox, path: str, chunks: Iterable[bytes]) -> None:
             raise
 
 
-def _done(lease: Lease) -> None:
+def _done(lease: Lease, seen: list[Unplaced]) -> None:
     with holding(lease) as (change, _):
-        change.main.edit(unplaced=[])
+        later = [each for each in change.main.conversation.unplaced if each not in seen]
+        change.main.edit(unplaced=later)

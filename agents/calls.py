@@ -87,7 +87,7 @@ async def stop(entry: Entry, sandbox: Sandbox) -> Ending:
     """End a call that was recorded as started."""
     tool = TOOLS.get(entry.blocks[0]["name"])
     if tool is None or tool.stop is None:
-        only_reads = tool is not None and tool.propose is None
+        only_reads = tool is not None and tool.propose is None and tool.repeatable
         return Ending(entry, EntryStatus.STOPPED if only_reads else EntryStatus.UNKNOWN, "")
     try:
         async with asyncio.timeout(STOP_PATIENCE):

@@ -43,15 +43,16 @@ def _http() -> httpx2.AsyncClient:
 
 
 def _pass_through(resource: Any, history: str) -> None:
-    """Make `resource.create` send the history in `extra_body`, which the SDK takes as it is.
+    """Make `resource.create` send the history and tools in `extra_body`, which is taken as it is.
 
-    Otherwise the SDK walks every message against its type hints to change nothing, and that is
-    half the time that a long conversation takes to leave.
+    Otherwise the SDK walks each against its type hints to change nothing, and that is half the
+    time that a long conversation takes to leave.
     """
     create = resource.create
 
     async def create_quickly(*, extra_body: dict[str, Any] | None = None, **fields: Any) -> Any:
-        extra_body = {history: fields[history], **(extra_body or {})}
-        return await create(**fields | {history: []}, extra_body=extra_body)
+        bulky = {name: fields[name] for name in (history, "tools") if fields.get(name)}
+        emptied: dict[str, Any] = {name: [] for name in bulky}
+        return await create(**fields | emptied, extra_body=bulky | (extra_body or {}))
 
     resource.create = create_quickly

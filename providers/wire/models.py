@@ -24,6 +24,7 @@ from pydantic_ai.providers.zai import ZaiProvider
 from providers.exchange import Endpoint, Replied, Request
 from providers.wire.clients import anthropic_client, openai_client
 from providers.wire.dialects import Dialect, address_of, dialect_of
+from providers.wire.tools import adapt_once
 
 _PROVIDERS: dict[Dialect, Callable[..., Provider[AsyncOpenAI]]] = {
     Dialect.GPT: OpenAIProvider,
@@ -56,6 +57,10 @@ def _thinking_field(dialect: Dialect, request: Request, signer: str) -> str:
 
 @lru_cache(maxsize=256)
 def _model(endpoint: Endpoint, thinking_field: str) -> Model:
+    return adapt_once(_build(endpoint, thinking_field))
+
+
+def _build(endpoint: Endpoint, thinking_field: str) -> Model:
     dialect, name = dialect_of(endpoint), endpoint.model
     if dialect is Dialect.ANTHROPIC:
         anthropic = AnthropicProvider(anthropic_client=anthropic_client(address_of(endpoint)))

@@ -1,13 +1,18 @@
 """Describes tools in the form that every provider accepts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
+import orjson
+from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 
 from providers.exchange import ToolSpec
 
 MOST_TOOLS = 128
+KEPT_LISTS = 64
 
 _BRANCHES = ("allOf", "anyOf", "oneOf")
 _REFUSED_AT_ROOT = (*_BRANCHES, "enum", "not")
@@ -27,6 +32,25 @@ def definitions(tools: Sequence[ToolSpec]) -> list[ToolDefinition]:
         )
         for tool in by_name.values()
     ]
+
+
+def adapt_once(model: Model) -> Model:
+    """Have the library adapt a list of tools to this model once, and not for every request."""
+    adapt = model.customize_request_parameters
+
+    @lru_cache(KEPT_LISTS)
+    def adapted(tools: bytes) -> list[ToolDefinition]:
+        given = definitions([ToolSpec(*tool) for tool in orjson.loads(tools)])
+        return adapt(ModelRequestParameters(function_tools=given)).function_tools
+
+    def recalled(parameters: ModelRequestParameters) -> ModelRequestParameters:
+        tools = [
+            (t.name, t.description, t.parameters_json_schema) for t in parameters.function_tools
+        ]
+        return replace(parameters, function_tools=adapted(orjson.dumps(tools)))
+
+    model.customize_request_parameters = recalled  # type: ignore[assignment,method-assign]
+    return model
 
 
 def _plain_object(schema: dict[str, Any]) -> dict[str, Any]:
