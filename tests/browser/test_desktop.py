@@ -36,7 +36,9 @@ def test_the_view_follows_the_agent_and_a_person_takes_over_types_and_hands_back
     files = {"calls": [call("write", path=name, content=SITE[name]) for name in SITE]}
     tab.ask(script(files, bash(SERVE), "Served."))
     tab.send(script(browse("open", url="localhost:8000"), "Opened."))
-    expect(panel.get_by_role("button", name="Browser")).to_have_attribute("aria-current", "true")
+    expect(panel.get_by_role("button", name="Browser", exact=True)).to_have_attribute(
+        "aria-current", "true"
+    )
     expect(panel).to_contain_text(re.compile("the browser|Shop"))
     assert "not running" not in panel.inner_text()
     expect(tab.footers).to_have_count(2, timeout=60_000)
@@ -87,5 +89,5 @@ def test_a_subagents_first_action_brings_up_the_browser(new_tab):
     steps = bash(SERVE), browse("open", url="localhost:8000"), {"fail": "hang"}
     job = delegating.job("Visitor", *steps)
     tab.send(delegating.script({"calls": [job]}))
-    browser = panel_of(tab).get_by_role("button", name="Browser")
+    browser = panel_of(tab).get_by_role("button", name="Browser", exact=True)
     expect(browser).to_have_attribute("aria-current", "true")
