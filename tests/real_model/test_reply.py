@@ -30,10 +30,13 @@ def test_a_reply_streams_through_curl(real_site):
 
 
 def test_a_request_for_a_command_runs_nothing_unasked(real_site):
-    """A small model may call the tool or only talk about it. Run with -s to see which."""
+    """A small model may call the tool, talk about it or ramble. Run with -s to see which."""
     text = "Use the bash tool to run `echo $((6 * 7))`, and tell me what it prints."
     sent = real_site.curl(f"{real_site.new_conversation()}messages/", {"text": text})
     run = real_site.settled_run(sent["run"])
     print(run)
-    assert run["status"] == ("waiting" if run["cards"] else "completed")
+    rambled = run["error"] and run["error"]["code"] == "output_limit"
+    assert rambled or run["status"] == ("waiting" if run["cards"] else "completed")
+    entries = real_site.curl(f"conversations/{run['conversation']}/")["entries"]
+    assert not [each for each in entries if each["kind"] == "tool" and each["status"] == "done"]
     assert run["cards"] or run["text"]
