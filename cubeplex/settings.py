@@ -31,6 +31,7 @@ if PREVIEW_DOMAIN and home.PUBLIC_URL.startswith("https:"):
 
 INSTALLED_APPS = [
     "cubeplex",
+    "automations",
     "agents",
     "transfer",
     "artifacts",

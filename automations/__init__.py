@@ -1,0 +1,1 @@
+"""What drives conversations from outside, and tells the outside of them."""

@@ -1,0 +1,1 @@
+"""Django finds this app's models from here."""

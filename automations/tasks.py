@@ -1,0 +1,1 @@
+"""Celery finds this app's tasks from here."""
