@@ -9,6 +9,7 @@ from django.db import models
 from django.db.models.functions import Lower
 
 from core.encryption import EncryptedTextField
+from workspaces.github import models as github  # noqa: F401
 from workspaces.skills import models as skills  # noqa: F401  (Django finds models from here.)
 
 

@@ -16,6 +16,13 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='ServerFolder',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('path', models.CharField(max_length=1000, unique=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Workspace',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -65,6 +72,51 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Project',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('name', models.CharField(max_length=100)),
+                ('open', models.BooleanField(default=False, help_text='To every member of the workspace.')),
+                ('opens_conversations', models.BooleanField(default=False, help_text='New ones start open.')),
+                ('instructions', models.TextField(blank=True)),
+                ('setup_script', models.TextField(blank=True)),
+                ('secrets', core.encryption.EncryptedTextField(blank=True, help_text='Its variables, as JSON.')),
+                ('git_url', models.CharField(blank=True, max_length=1000)),
+                ('git_token', core.encryption.EncryptedTextField(blank=True)),
+                ('status', models.CharField(choices=[('preparing', 'Preparing'), ('ready', 'Ready'), ('failed', 'Failed')], default='ready')),
+                ('preparation', models.UUIDField(default=uuid.uuid4, help_text='Names the latest clone and set-up.')),
+                ('cloned', models.BooleanField(default=False)),
+                ('boot', models.CharField(blank=True, help_text="The sandbox's, when the set-up script began.")),
+                ('log', models.TextField(blank=True, help_text='What the clone or the set-up script said.')),
+                ('created_at', models.DateTimeField(auto_now_add=True)),
+                ('deleted_at', models.DateTimeField(blank=True, db_index=True, null=True)),
+                ('purged_at', models.DateTimeField(help_text='It only awaits being erased.', null=True)),
+                ('former_folder', models.CharField(blank=True, help_text='The path that its removal set free.')),
+                ('creator', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
+                ('folder', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='workspaces.serverfolder')),
+                ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='projects', to='workspaces.workspace')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Repository',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('address', models.CharField(help_text='Its page: https://HOST/OWNER/NAME', max_length=500)),
+                ('base_branch', models.CharField(max_length=255)),
+                ('token', core.encryption.EncryptedTextField(blank=True)),
+                ('token_expires_at', models.DateTimeField(help_text="Only an App's.", null=True)),
+                ('app_id', models.CharField(blank=True, max_length=100)),
+                ('private_key', core.encryption.EncryptedTextField(blank=True)),
+                ('webhook_secret', core.encryption.EncryptedTextField(blank=True)),
+                ('heard_at', models.DateTimeField(help_text='When the last webhook came.', null=True)),
+                ('limited_until', models.DateTimeField(help_text='GitHub wants no call before this.', null=True)),
+                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='repository', to='workspaces.project')),
+            ],
+            options={
+                'verbose_name_plural': 'repositories',
+            },
+        ),
+        migrations.CreateModel(
             name='SitePolicy',
             fields=[
                 ('id', models.PositiveSmallIntegerField(default=1, editable=False, primary_key=True, serialize=False)),
@@ -97,39 +149,10 @@ class Migration(migrations.Migration):
                 ('workspace', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, to='workspaces.workspace')),
             ],
         ),
-        migrations.CreateModel(
-            name='ServerFolder',
-            fields=[
-                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('path', models.CharField(max_length=1000, unique=True)),
-                ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='folders', to='workspaces.workspace')),
-            ],
-        ),
-        migrations.CreateModel(
-            name='Project',
-            fields=[
-                ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('name', models.CharField(max_length=100)),
-                ('open', models.BooleanField(default=False, help_text='To every member of the workspace.')),
-                ('opens_conversations', models.BooleanField(default=False, help_text='New ones start open.')),
-                ('instructions', models.TextField(blank=True)),
-                ('setup_script', models.TextField(blank=True)),
-                ('secrets', core.encryption.EncryptedTextField(blank=True, help_text='Its variables, as JSON.')),
-                ('git_url', models.CharField(blank=True, max_length=1000)),
-                ('git_token', core.encryption.EncryptedTextField(blank=True)),
-                ('status', models.CharField(choices=[('preparing', 'Preparing'), ('ready', 'Ready'), ('failed', 'Failed')], default='ready')),
-                ('preparation', models.UUIDField(default=uuid.uuid4, help_text='Names the latest clone and set-up.')),
-                ('cloned', models.BooleanField(default=False)),
-                ('boot', models.CharField(blank=True, help_text="The sandbox's, when the set-up script began.")),
-                ('log', models.TextField(blank=True, help_text='What the clone or the set-up script said.')),
-                ('created_at', models.DateTimeField(auto_now_add=True)),
-                ('deleted_at', models.DateTimeField(blank=True, db_index=True, null=True)),
-                ('purged_at', models.DateTimeField(help_text='It only awaits being erased.', null=True)),
-                ('former_folder', models.CharField(blank=True, help_text='The path that its removal set free.')),
-                ('creator', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
-                ('folder', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, to='workspaces.serverfolder')),
-                ('workspace', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='projects', to='workspaces.workspace')),
-            ],
+        migrations.AddField(
+            model_name='serverfolder',
+            name='workspace',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='folders', to='workspaces.workspace'),
         ),
         migrations.CreateModel(
             name='Member',

@@ -1,0 +1,1 @@
+"""A project's repository on GitHub, and the calls that reach it."""
