@@ -8,7 +8,8 @@ from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
-from workspaces.models import Member, Project, User, Workspace
+from core.errors import RefusalError
+from workspaces.models import Member, Project, Token, User, Workspace
 
 MANAGERS = (Member.Role.OWNER, Member.Role.ADMIN)
 
@@ -22,6 +23,16 @@ def workspaces_of(user: User) -> QuerySet[Workspace]:
     """Return the person's workspaces, oldest first, each with their `role` in it."""
     theirs = Workspace.objects.filter(members__user=user).annotate(role=F("members__role"))
     return theirs.order_by("created_at")
+
+
+def workspace_of(token: Token) -> Workspace:
+    """Return the workspace that the token names, or else its owner's first."""
+    theirs = workspaces_of(token.user)
+    named = theirs.filter(pk=token.workspace_id) if token.workspace_id else theirs
+    if (workspace := named.first()) is None:
+        message = "This token's owner is not in its workspace. Make another token."
+        raise RefusalError("permission_denied", message, status=403)
+    return workspace
 
 
 def projects_of(user: User | UUID) -> QuerySet[Project]:

@@ -4,9 +4,11 @@ from uuid import uuid4
 
 import orjson
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.postgres.fields import ArrayField
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models.functions import Lower
+from django.utils import timezone
 
 from core.encryption import EncryptedTextField
 from workspaces.github import models as github  # noqa: F401
@@ -31,6 +33,14 @@ class User(AbstractBaseUser):
     time_zone_chosen = models.BooleanField(default=False, help_text="Or the web app sets it.")
     show_tokens = models.BooleanField(default=True)
     enter_steers = models.BooleanField(default=False)
+    service_of = models.ForeignKey(
+        "Workspace",
+        models.CASCADE,
+        null=True,
+        editable=False,
+        related_name="services",
+        help_text="Set if this is no person, but whom that workspace's service tokens act as.",
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     objects = BaseUserManager["User"]()
@@ -43,7 +53,13 @@ class User(AbstractBaseUser):
         constraints = [
             models.CheckConstraint(
                 name="email_in_lower_case", condition=models.Q(email=Lower("email"))
-            )
+            ),
+            models.CheckConstraint(
+                name="plain_services",
+                condition=models.Q(service_of=None)
+                | models.Q(site_admin=False, password__startswith="!"),
+                violation_error_message="A service cannot have a password or be a site admin.",
+            ),
         ]
 
     def clean(self) -> None:
@@ -184,6 +200,15 @@ class Project(models.Model):
         return dict(orjson.loads(self.secrets or "{}"))
 
 
+class Scope(models.TextChoices):
+    """What a token may call. `workspaces.scopes` lists the calls."""
+
+    READ = "read"
+    WRITE = "write"
+    OPENAI = "openai", "OpenAI endpoint"
+    ALL = "all", "Everything"
+
+
 class Token(models.Model):
     """An API token. Only its digest is kept, so it is shown once."""
 
@@ -191,10 +216,29 @@ class Token(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     name = models.CharField(max_length=100)
     digest = models.CharField(unique=True, editable=False)
+    scopes = ArrayField(models.CharField(choices=Scope), default=list)
+    workspace = models.ForeignKey(
+        Workspace,
+        models.CASCADE,
+        null=True,
+        related_name="+",
+        help_text="Where the OpenAI-compatible endpoint works. Null is the owner's first.",
+    )
+    permissions = models.CharField(
+        choices=Permissions,
+        default=Permissions.READ_ONLY,
+        help_text="The permission mode of the OpenAI-compatible endpoint.",
+    )
+    expires_at = models.DateTimeField(null=True)
+    last_used_at = models.DateTimeField(null=True, help_text="To within a minute.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def expired(self) -> bool:
+        return self.expires_at is not None and self.expires_at <= timezone.now()
 
 
 class IdempotencyKey(models.Model):
