@@ -210,7 +210,8 @@ def changing_child(parent: Change, conversation_id: UUID) -> Iterator[Change]:
 
 @contextmanager
 def creating(conversation: Conversation, parent: Change | None = None) -> Iterator[Change]:
-    """Like `changing`, for an unsaved conversation."""
+    """Like `changing`, for an unsaved conversation. It is assigned to its creator."""
+    conversation.assignee_id = conversation.creator_id
     with transaction.atomic():
         change = Change(conversation, None, parent)  # Saved last: keys are checked at commit.
         change.queue = []

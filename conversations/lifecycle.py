@@ -1,12 +1,22 @@
-"""Creates a conversation, and changes its title, permission mode, readers and project."""
+"""Creates a conversation, and changes its title, mode, readers, project, status and assignee."""
 
+from uuid import UUID
+
+from django.template.defaultfilters import pluralize
+from django.utils import timezone
+
+from conversations import board
 from conversations.background.actions import has_unfinished_tasks
-from conversations.changes import changing, creating
+from conversations.changes import Change, changing, creating
 from conversations.messages import Draft, accept
 from conversations.models import Conversation
 from conversations.placing import check_place
 from conversations.private import withhold
 from conversations.shapes import State
+from conversations.state import status_of
+from conversations.statuses import RESTING, ConversationStatus
+from conversations.tidying import archive, check_tidies
+from core.api import NOT_FOUND
 from core.errors import RefusalError
 from workspaces.access import stands_in_for
 from workspaces.models import Permissions, Project, User, Workspace
@@ -21,6 +31,8 @@ def create_conversation(
     open: bool | None = None,
     project: Project | None = None,
     message: Draft | None = None,
+    status: str = ConversationStatus.ACTIVE,
+    assignee: UUID | None = None,
 ) -> State:
     if permissions:
         _check_permissions(workspace, permissions)
@@ -30,11 +42,14 @@ def create_conversation(
         title=title,
         titled=bool(title),
         project=project,
+        status=status,
         open=bool(project and project.opens_conversations) if open is None else open,
         permissions=permissions or Permissions.ASK,
     )
     with creating(conversation) as change:
         check_place(conversation)
+        if assignee:
+            board.assign(change, assignee)
         if message:
             accept(change, creator, message)
     return change.result | {"reset": True}
@@ -48,6 +63,7 @@ def edit_conversation(
     permissions: str = "",
     open: bool | None = None,
     confirm_private: bool = False,
+    assignee: UUID | None = None,
 ) -> None:
     with changing(conversation.pk) as change:
         if open is not None and open != change.conversation.open:
@@ -56,8 +72,12 @@ def edit_conversation(
                 raise RefusalError("not_yours", message, status=403)
             if open:
                 withhold(change, confirmed=confirm_private)
+            else:
+                change.edit(assignee_id=user.pk)
             change.edit(open=open)
             check_place(change.conversation)
+        if assignee:
+            board.assign(change, assignee)
         if title:
             change.edit(title=title, titled=True)
         if permissions:
@@ -81,6 +101,38 @@ def move_conversation(*, conversation: Conversation, user: User, project: Projec
             change.edit(former_projects=sorted({*change.conversation.former_projects, str(left)}))
         change.edit(project=project)
         check_place(change.conversation)
+
+
+def set_status(
+    *, conversation: Conversation, user: User, status: ConversationStatus, confirmed: bool = False
+) -> None:
+    """A person's move. One that would lose something is refused until it is confirmed."""
+    with changing(conversation.pk, even_frozen=True) as change:
+        if change.conversation.deleted_at:
+            raise NOT_FOUND.again()
+        before = status_of(change.conversation)
+        if status == before:
+            return
+        if ConversationStatus.ARCHIVED in (before, status):
+            check_tidies(user, conversation.pk)
+        if not confirmed and (losses := _losses(change, status)):
+            sentence = f"Moving it to {status.label} {' and '.join(losses)}."
+            raise RefusalError("unconfirmed_loss", sentence, status=409)
+        change.edit(archived_at=None, active_at=timezone.now())  # It heads its new column.
+        if status == ConversationStatus.ARCHIVED:
+            archive(change, by=user)
+        else:
+            board.move(change, status)
+
+
+def _losses(change: Change, status: ConversationStatus) -> list[str]:
+    losses = []
+    working = change.run or change.conversation.tasks["unfinished"]
+    if status == ConversationStatus.ARCHIVED and working:
+        losses.append("stops its work")
+    if status in RESTING and (count := len(change.queue)):
+        losses.append(f"deletes {count} message{pluralize(count)} from Up next")
+    return losses
 
 
 def _check_permissions(workspace: Workspace, permissions: str) -> None:

@@ -8,7 +8,7 @@ from django.utils.encoding import iri_to_uri
 from django.utils.text import Truncator
 from typing_extensions import TypedDict
 
-from conversations import queue
+from conversations import board, queue
 from conversations.answers import IN_A_MESSAGE, close_question
 from conversations.attachments import attach, ids_of
 from conversations.changes import Change, changing
@@ -66,6 +66,7 @@ def send_message(*, conversation: Conversation, author: User, draft: Draft) -> R
 
 
 def accept(change: Change, author: User, draft: Draft) -> Receipt:
+    board.admit(change)
     message = compose(change, author, draft)
     if not change.conversation.title and not message.command:
         words = message.text.strip() or message.files[0]["file"]["name"]

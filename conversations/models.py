@@ -18,6 +18,7 @@ from conversations.statuses import (
     CardKind,
     CardStatus,
     Command,
+    ConversationStatus,
     EntryKind,
     EntryStatus,
     Hold,
@@ -37,6 +38,14 @@ class Conversation(models.Model):
     workspace = models.ForeignKey(Workspace, models.PROTECT, db_index=False)
     project = models.ForeignKey(Project, models.PROTECT, null=True, related_name="conversations")
     creator = models.ForeignKey(User, models.PROTECT, db_index=False)
+    assignee = models.ForeignKey(
+        User, models.SET_NULL, null=True, related_name="+", help_text="Null once they have left."
+    )
+    status = models.CharField(
+        choices=ConversationStatus,
+        default=ConversationStatus.ACTIVE,
+        help_text="Of an archived one, the status that a restore gives it.",
+    )
     parent = models.ForeignKey(
         "self",
         models.CASCADE,
@@ -85,6 +94,7 @@ class Conversation(models.Model):
             models.Index(
                 name="opened", fields=["workspace", "-active_at"], condition=models.Q(open=True)
             ),
+            models.Index(name="by_status", fields=["workspace", "status", "-active_at"]),
             models.Index(name="newest_conversations", fields=["-created_at"]),
             *(
                 models.Index(
@@ -94,6 +104,11 @@ class Conversation(models.Model):
                 )
                 for state in ("archived", "deleted", "purged")
             ),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                name="archived_by_date", condition=~models.Q(status=ConversationStatus.ARCHIVED)
+            )
         ]
 
     def __str__(self) -> str:

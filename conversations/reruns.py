@@ -1,6 +1,6 @@
 """Replaces the last message with an edited one, and runs it again."""
 
-from conversations import memory
+from conversations import board, memory
 from conversations.changes import changing
 from conversations.messages import Draft, Receipt, compose
 from conversations.models import Conversation
@@ -13,6 +13,7 @@ from workspaces.models import User
 def rerun_message(*, conversation: Conversation, entry: int, author: User, draft: Draft) -> Receipt:
     """The old message and all after it leave the model's view, and stay as an earlier version."""
     with changing(conversation.pk) as change:
+        board.admit(change)
         if change.run:
             raise RefusalError("busy", "Wait for this turn to end, or stop it.", status=409)
         if entry != change.conversation.editable:

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from conversations import folder, memory, queue, workers
+from conversations import board, folder, memory, queue, workers
 from conversations.background import reports
 from conversations.cards import close_card
 from conversations.changes import Change, changing, changing_child
@@ -66,6 +66,7 @@ def start_next(change: Change) -> None:
 def retry_run(*, run: Run, user: User, model: str = "", effort: str = "") -> Run:
     """Go at a failed run's message again. Steps that finished stand, so nothing runs twice."""
     with changing(run.conversation_id) as change:
+        board.admit(change)
         failed = list(run.entries.filter(status=EntryStatus.FAILED, superseded=False))
         newest = change.conversation.entries.exclude(kind=EntryKind.TASK).order_by("number").last()
         if newest not in failed or newest.kind != EntryKind.OUTCOME:

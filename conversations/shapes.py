@@ -25,6 +25,7 @@ from conversations.statuses import (
     CardKind,
     CardStatus,
     Command,
+    ConversationStatus,
     EntryKind,
     EntryStatus,
     Hold,
@@ -148,13 +149,15 @@ class Held(TypedDict):
 
 
 class Row(TypedDict):
-    """A conversation in the sidebar."""
+    """A conversation in the sidebar or on the board."""
 
     id: UUID
     workspace: UUID
     project: UUID | None
     title: str
     creator: UUID
+    assignee: UUID | None
+    status: ConversationStatus
     open: bool
     archived: bool
     run_status: RunStatus | None

@@ -22,6 +22,7 @@ from conversations.statuses import (
     CardKind,
     CardStatus,
     Command,
+    ConversationStatus,
     EntryKind,
     EntryStatus,
     Hold,
@@ -84,6 +85,7 @@ def cards_shown(run: Run) -> list[CardState]:
 def state(
     conversation: Conversation, run: Run | None, queue: list[Message], entries: Iterable[Entry]
 ) -> State:
+    closed = conversation.frozen or conversation.status == ConversationStatus.COMPLETED
     return {
         **row(conversation, run.status if run else None),
         "seq": conversation.seq,
@@ -98,7 +100,7 @@ def state(
         "tasks": conversation.tasks,
         "subagents": conversation.delegated,
         "generation": conversation.generation,
-        "editable": None if run or conversation.frozen else conversation.editable,
+        "editable": None if run or closed else conversation.editable,
         "entries": [entry_state(entry) for entry in sorted(entries, key=lambda e: e.number)],
         "reset": False,
         "earlier": False,
@@ -112,12 +114,20 @@ def row(conversation: Conversation, run_status: str | None) -> Row:
         "project": conversation.project_id,
         "title": conversation.title,
         "creator": conversation.creator_id,
+        "assignee": conversation.assignee_id,
+        "status": status_of(conversation),
         "open": conversation.open,
         "archived": conversation.archived_at is not None,
         "run_status": RunStatus(run_status) if run_status else None,
         "created_at": conversation.created_at,
         "active_at": conversation.active_at,
     }
+
+
+def status_of(conversation: Conversation) -> ConversationStatus:
+    if conversation.archived_at:
+        return ConversationStatus.ARCHIVED
+    return ConversationStatus(conversation.status)
 
 
 def entry_state(entry: Entry) -> EntryState:

@@ -1,6 +1,20 @@
-"""The states that runs, entries and cards pass through."""
+"""The states that conversations, runs, entries and cards pass through."""
 
 from django.db import models
+
+
+class ConversationStatus(models.TextChoices):
+    """The board's columns, in order."""
+
+    BACKLOG = "backlog"
+    ACTIVE = "active"
+    UNDER_REVIEW = "under_review", "Under review"
+    COMPLETED = "completed"
+    ARCHIVED = "archived"  # Stored as `archived_at`.
+
+
+# Nothing waits in Up next there, and no turn starts by itself.
+RESTING = [ConversationStatus.BACKLOG, ConversationStatus.COMPLETED, ConversationStatus.ARCHIVED]
 
 
 class RunStatus(models.TextChoices):
@@ -106,4 +120,5 @@ class Hold(models.TextChoices):
     STOPPED = "stopped", "Paused because the turn was stopped"
     FAILED = "failed", "Paused because the turn failed"
     COMMAND_FAILED = "command_failed", "Paused because the command failed"
+    REVIEW = "review", "Paused because the task moved to Under review"
     CARD = "card", "Waiting for the answer to the card"

@@ -7,13 +7,13 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from conversations import queue
+from conversations import board
 from conversations.background.actions import stop_work
 from conversations.changes import Change, changing
 from conversations.models import Conversation
 from conversations.placing import check_place
 from conversations.shares.actions import revoke_all
-from conversations.statuses import Hold
+from conversations.statuses import ConversationStatus, Hold
 from conversations.visibility import visible_to
 from core.errors import RefusalError
 from workspaces import audit
@@ -29,19 +29,21 @@ def tidied_by(user: User) -> QuerySet[Conversation]:
 
 def set_archived(*, conversation: Conversation, user: User, archived: bool) -> None:
     with changing(conversation.pk, even_frozen=True) as change:
-        _check_tidies(user, conversation.pk)
-        if archived == bool(change.conversation.archived_at):
-            return
-        change.edit(archived_at=timezone.now() if archived else None)
-        if archived:
-            stop_work(change, by=user)
-            for message in list(change.queue):
-                queue.remove(change, message)
+        check_tidies(user, conversation.pk)
+        if archived and not change.conversation.archived_at:
+            archive(change, by=user)
+        elif change.conversation.archived_at and not archived:
+            change.edit(archived_at=None)
+
+
+def archive(change: Change, *, by: User) -> None:
+    board.move(change, ConversationStatus.ARCHIVED)
+    stop_work(change, by=by)
 
 
 def delete_conversation(*, conversation: Conversation, user: User, keep_shares: bool) -> None:
     with changing(conversation.pk, even_frozen=True) as change:
-        _check_tidies(user, conversation.pk)
+        check_tidies(user, conversation.pk)
         delete(change, by=user, keep_shares=keep_shares)
 
 
@@ -79,7 +81,7 @@ def record(action: AuditAction, conversation: Conversation, by: User) -> None:
     audit.record(action, by=by, workspace_id=conversation.workspace_id, target=conversation)
 
 
-def _check_tidies(user: User, conversation_id: UUID) -> None:
+def check_tidies(user: User, conversation_id: UUID) -> None:
     if tidied_by(user).filter(pk=conversation_id).exists():
         return
     if not visible_to(user).filter(pk=conversation_id).exists():

@@ -5,6 +5,7 @@ from rest_framework.routers import SimpleRouter
 
 from conversations.api import marks
 from conversations.api.background import CallOutputView, StopAllView, TaskViewSet
+from conversations.api.board import BoardView
 from conversations.api.conversations import ConversationViewSet
 from conversations.api.desktop import ControlView, DesktopView
 from conversations.api.runs import CardViewSet, RunViewSet
@@ -27,6 +28,7 @@ router.register("cards", CardViewSet)
 urlpatterns = [
     *router.urls,
     path("sidebar/", SidebarView.as_view()),
+    path("board/", BoardView.as_view()),
     path("marks/", marks.MarksView.as_view()),
     path("conversations/<uuid:pk>/pin/", marks.PinView.as_view()),
     path("conversations/<uuid:pk>/unread/", marks.UnreadView.as_view()),

@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from conversations import events, queue
+from conversations import board, events, queue
 from conversations.background.actions import stop_task, unfinished
 from conversations.changes import changing
 from conversations.models import Message, Run
@@ -26,6 +26,7 @@ def cut_off(user: User) -> None:
     """Once their removal or deactivation is committed, hang up on them and stop their work."""
     events.announce(events.Notice(str(user.pk), events.HANG_UP, 0, ""))
     transaction.on_commit(stop_work_of_the_departed, robust=True)
+    transaction.on_commit(lambda: board.hand_back(user), robust=True)
 
 
 def stop_work_of_the_departed() -> None:

@@ -39,6 +39,7 @@ class ConversationFactory(DjangoModelFactory):
         model = Conversation
 
     creator = factory.SubFactory(UserFactory)
+    assignee = factory.SelfAttribute("creator")
     workspace = factory.SubFactory(WorkspaceFactory)
 
 

@@ -52,6 +52,7 @@ def rows_for(job: Import, found: Found) -> Rows:
     conversation = Conversation(
         workspace_id=job.workspace_id,
         creator=job.importer,
+        assignee=job.importer,
         title=document.title or _opening(records),
         titled=True,
         seq=1,

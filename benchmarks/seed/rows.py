@@ -58,6 +58,7 @@ def store_chats(*, email: str, histories: dict[str, list[str]]) -> list[str]:
         conversation = Conversation(
             workspace=workspace,
             creator=user,
+            assignee=user,
             title=title,
             titled=True,
             model=MODEL,

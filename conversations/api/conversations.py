@@ -1,5 +1,6 @@
 """REST for conversations, their entries and their messages."""
 
+from functools import partial
 from typing import Any
 from uuid import UUID
 
@@ -22,14 +23,20 @@ from typing_extensions import TypedDict
 
 from conversations import private, state
 from conversations.changes import check_changeable
-from conversations.lifecycle import create_conversation, edit_conversation, move_conversation
-from conversations.listing import ACTIVE_RUNS, ORDERS, rows_for
+from conversations.lifecycle import (
+    create_conversation,
+    edit_conversation,
+    move_conversation,
+    set_status,
+)
+from conversations.listing import ACTIVE_RUNS, ORDERS, having_status, rows_for, waiting_for
 from conversations.marks.filters import MarkFilter
 from conversations.messages import Draft, Receipt, send_message
 from conversations.models import Conversation
 from conversations.reruns import rerun_message
 from conversations.search.finding import search_page
 from conversations.shapes import EntryState, ListedRow, State
+from conversations.statuses import ConversationStatus
 from conversations.tidying import delete_conversation
 from conversations.visibility import find_visible
 from core.api import parse
@@ -92,6 +99,7 @@ class SettingsSerializer(serializers.Serializer[None]):
     open = serializers.BooleanField(
         required=False, help_text="Whether every member of the workspace can read and send in it."
     )
+    assignee = serializers.UUIDField(required=False, help_text="A person who can see it.")
 
 
 class ConfirmPrivateSerializer(serializers.Serializer[None]):
@@ -101,13 +109,19 @@ class ConfirmPrivateSerializer(serializers.Serializer[None]):
 
 
 class EditSerializer(SettingsSerializer, ConfirmPrivateSerializer):
-    pass
+    status = serializers.ChoiceField(ConversationStatus.choices, required=False)
+    confirm_loss = serializers.BooleanField(
+        required=False, help_text="Go on although the new status empties Up next or stops work."
+    )
 
 
 class NewConversationSerializer(SettingsSerializer):
     workspace = serializers.UUIDField()
     title = serializers.CharField(required=False, allow_blank=True, max_length=200)
     message = MessageSerializer(required=False, help_text="Its first message, sent at once.")
+    backlog = serializers.BooleanField(
+        required=False, help_text="Put it in Backlog, where it stays until its first message."
+    )
 
 
 class SinceSerializer(serializers.Serializer[None]):
@@ -150,6 +164,9 @@ class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
     archived = filters.BooleanFilter(
         "archived_at", "isnull", exclude=True, label="List the archived ones instead."
     )
+    status = filters.ChoiceFilter(choices=ConversationStatus.choices, method="with_status")
+    assignee = filters.UUIDFilter()
+    your_turn = filters.BooleanFilter(method="waiting", label="It waits for you, its assignee.")
     pinned = MarkFilter()
     unread = MarkFilter()
     order = filters.ChoiceFilter(choices=[(name, name) for name in ORDERS], method="sort")
@@ -160,13 +177,21 @@ class ConversationFilter(filters.FilterSet):  # type: ignore[misc]
         super().__init__(data, *args, **kwargs)
 
     def filter_queryset(self, queryset: QuerySet[Any]) -> Any:
-        if self.form.cleaned_data.get("archived") is None:
+        asked = self.form.cleaned_data
+        if asked.get("archived") is None and not asked.get("status"):
             queryset = queryset.filter(archived_at=None)
         return super().filter_queryset(queryset)
 
     def with_run(self, queryset: QuerySet[Any], _: str, on: bool) -> QuerySet[Any]:
         keep = queryset.filter if on else queryset.exclude
         return keep(pk__in=ACTIVE_RUNS.values("conversation"))
+
+    def with_status(self, queryset: QuerySet[Any], _: str, status: str) -> QuerySet[Any]:
+        return queryset.filter(having_status(status))
+
+    def waiting(self, queryset: QuerySet[Any], _: str, on: bool) -> QuerySet[Any]:
+        keep = queryset.filter if on else queryset.exclude
+        return keep(waiting_for(self.request.user.pk))
 
     def sort(self, queryset: QuerySet[Any], _: str, order: str) -> QuerySet[Any]:
         return queryset.order_by(ORDERS[order])
@@ -217,6 +242,8 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
         user, fields = person(request), parse(NewConversationSerializer, request.data)
         fields["workspace"] = get_object_or_404(workspaces_of(user), pk=fields["workspace"])
         fields["project"] = _project(request, fields.get("project"))
+        if fields.pop("backlog", False):
+            fields["status"] = ConversationStatus.BACKLOG
         if "message" in fields:
             fields["message"] = Draft(**fields["message"])
         return Response(create_conversation(creator=user, **fields), status=201)
@@ -230,13 +257,22 @@ class ConversationViewSet(viewsets.GenericViewSet[Conversation]):
 
     @extend_schema(request=EditSerializer, responses=State)
     def partial_update(self, request: Request, pk: UUID) -> Response:
-        """Change its title, permission mode or project, or open it to the workspace."""
+        """Change its title, permission mode, project, status or assignee, or open it."""
         conversation, fields = self.get_object(), parse(EditSerializer, request.data)
+        user, confirmed = person(request), fields.pop("confirm_loss", False)
+        status = ConversationStatus(fields.pop("status")) if "status" in fields else None
+        move = partial(set_status, conversation=conversation, user=user, confirmed=confirmed)
         with transaction.atomic():
+            # The archive freezes it, so it leaves there before other changes and enters after them.
+            if status and status != ConversationStatus.ARCHIVED:
+                move(status=status)
             if "project" in fields:
                 project = _project(request, fields.pop("project"))
-                move_conversation(conversation=conversation, user=person(request), project=project)
-            edit_conversation(conversation=conversation, user=person(request), **fields)
+                move_conversation(conversation=conversation, user=user, project=project)
+            if fields or not status:
+                edit_conversation(conversation=conversation, user=user, **fields)
+            if status == ConversationStatus.ARCHIVED:
+                move(status=status)
         return Response(state.snapshot(self.get_object()))
 
     @extend_schema(parameters=[DeleteSerializer], responses={204: None})

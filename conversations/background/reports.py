@@ -6,7 +6,7 @@ from django.utils.text import Truncator
 from conversations.changes import Change
 from conversations.details import Details, TaskCounts, TaskEvent
 from conversations.models import Task
-from conversations.statuses import EntryKind, TaskStatus
+from conversations.statuses import RESTING, EntryKind, TaskStatus
 from conversations.visibility import find_visible
 from core.text import inert
 
@@ -47,7 +47,9 @@ def deliver(change: Change) -> None:
 def next_waker(change: Change) -> Task | None:
     """Return the task in whose starter's name a turn should now start, if one should."""
     conversation = change.conversation
-    if conversation.paused or not (task := _untold(change).filter(wakes=True).first()):
+    if conversation.paused or conversation.status in RESTING:
+        return None
+    if not (task := _untold(change).filter(wakes=True).first()):
         return None
     # An agent that answers each task with another must not go on for ever with nobody there.
     messages = conversation.entries.filter(kind=EntryKind.MESSAGE).order_by("number")

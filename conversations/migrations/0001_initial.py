@@ -24,6 +24,7 @@ class Migration(migrations.Migration):
             name='Conversation',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
+                ('status', models.CharField(choices=[('backlog', 'Backlog'), ('active', 'Active'), ('under_review', 'Under review'), ('completed', 'Completed'), ('archived', 'Archived')], default='active', help_text='Of an archived one, the status that a restore gives it.')),
                 ('title', models.CharField(blank=True, max_length=200)),
                 ('titled', models.BooleanField(default=False, help_text='A person or the model chose the title.')),
                 ('open', models.BooleanField(default=False, help_text='To every member of the workspace.')),
@@ -33,7 +34,7 @@ class Migration(migrations.Migration):
                 ('seq', models.PositiveBigIntegerField(default=0, help_text='Raised by every change.')),
                 ('length', models.PositiveIntegerField(default=0, help_text='The number of the newest entry.')),
                 ('editable', models.PositiveIntegerField(help_text='The message that can be rerun.', null=True)),
-                ('paused', models.CharField(blank=True, choices=[('stopped', 'Paused because the turn was stopped'), ('failed', 'Paused because the turn failed'), ('command_failed', 'Paused because the command failed'), ('card', 'Waiting for the answer to the card')], help_text='Why Up next is, if it is.')),
+                ('paused', models.CharField(blank=True, choices=[('stopped', 'Paused because the turn was stopped'), ('failed', 'Paused because the turn failed'), ('command_failed', 'Paused because the command failed'), ('review', 'Paused because the task moved to Under review'), ('card', 'Waiting for the answer to the card')], help_text='Why Up next is, if it is.')),
                 ('unplaced', models.JSONField(default=list, help_text='Files not yet copied to its sandbox.')),
                 ('memory', models.JSONField(default=conversations.details.no_memory)),
                 ('tasks', models.JSONField(default=conversations.details.no_tasks)),
@@ -48,6 +49,7 @@ class Migration(migrations.Migration):
                 ('deleted_at', models.DateTimeField(blank=True, null=True)),
                 ('purged_at', models.DateTimeField(help_text='It only awaits being erased.', null=True)),
                 ('former_projects', models.JSONField(default=list, help_text='Their sandboxes hold its logs.')),
+                ('assignee', models.ForeignKey(help_text='Null once they have left.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('creator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
                 ('parent', models.ForeignKey(editable=False, help_text="Set on a subagent's, which takes its readers, project and mode from there.", null=True, on_delete=django.db.models.deletion.CASCADE, related_name='children', to='conversations.conversation')),
                 ('project', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='conversations', to='workspaces.project')),
@@ -323,6 +325,10 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='conversation',
+            index=models.Index(fields=['workspace', 'status', '-active_at'], name='by_status'),
+        ),
+        migrations.AddIndex(
+            model_name='conversation',
             index=models.Index(fields=['-created_at'], name='newest_conversations'),
         ),
         migrations.AddIndex(
@@ -336,6 +342,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='conversation',
             index=models.Index(condition=models.Q(('purged_at__isnull', False)), fields=['-purged_at'], name='purged_conversations'),
+        ),
+        migrations.AddConstraint(
+            model_name='conversation',
+            constraint=models.CheckConstraint(condition=models.Q(('status', 'archived'), _negated=True), name='archived_by_date'),
         ),
         migrations.AddConstraint(
             model_name='bookmark',

@@ -93,7 +93,7 @@ TABLE = [
     (MEMBER, _under("workspaces/*/", "GET connectors/ connectors/*/")),
     (MEMBER, "PUT,DELETE workspaces/*/connectors/*/credential/"),
     (MANAGER, _under("workspaces/*/", "POST connectors/\nPATCH,DELETE connectors/*/")),
-    (READERS_LIST, "GET conversations/ sidebar/ artifacts/ projects/ archived/"),
+    (READERS_LIST, "GET conversations/ sidebar/ board/ artifacts/ projects/ archived/"),
     (MEMBER, "POST memories/"),
     (READERS_LIST, "GET memories/"),
     (READER, "GET,PATCH,DELETE memories/*/\nGET conversations/*/private-use/"),

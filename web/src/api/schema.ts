@@ -188,6 +188,11 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** Board */
+        Board: {
+            /** Columns */
+            columns: components["schemas"]["Column"][];
+        };
         /**
          * BookmarkRow
          * @description `turn` is the number of an outcome, and `entry` that of the reply which `excerpt` begins.
@@ -254,6 +259,19 @@ export interface components {
          * @enum {string}
          */
         CardStatus: "open" | "approved" | "denied" | "answered" | "dismissed" | "cleared";
+        /**
+         * Column
+         * @description The most recently active come first. `count` includes the later pages.
+         */
+        Column: {
+            status: components["schemas"]["ConversationStatus"];
+            /** Count */
+            count: number;
+            /** Results */
+            results: components["schemas"]["Row"][];
+            /** Next */
+            next: string | null;
+        };
         /**
          * Command
          * @enum {string}
@@ -387,6 +405,12 @@ export interface components {
             /** Name */
             name: string;
         };
+        /**
+         * ConversationStatus
+         * @description The board's columns, in order.
+         * @enum {string}
+         */
+        ConversationStatus: "backlog" | "active" | "under_review" | "completed" | "archived";
         /**
          * DesktopState
          * @description `problem` says why there can be no desktop, and `fix` is the command that would end it.
@@ -609,7 +633,7 @@ export interface components {
          * @description Why Up next is not sending. All but a card are stored, as its being paused.
          * @enum {string}
          */
-        Hold: "stopped" | "failed" | "command_failed" | "card";
+        Hold: "stopped" | "failed" | "command_failed" | "review" | "card";
         Host: {
             /** Format: uuid */
             readonly id: string;
@@ -774,6 +798,9 @@ export interface components {
              * Format: uuid
              */
             creator: string;
+            /** Assignee */
+            assignee: string | null;
+            status: components["schemas"]["ConversationStatus"];
             /** Open */
             open: boolean;
             /** Archived */
@@ -969,10 +996,17 @@ export interface components {
             project?: string | null;
             /** @description Whether every member of the workspace can read and send in it. */
             open?: boolean;
+            /**
+             * Format: uuid
+             * @description A person who can see it.
+             */
+            assignee?: string;
             /** Format: uuid */
             workspace: string;
             /** @description Its first message, sent at once. */
             message?: components["schemas"]["MessageRequest"];
+            /** @description Put it in Backlog, where it stays until its first message. */
+            backlog?: boolean;
         };
         NewImportRequest: {
             /** Format: uuid */
@@ -1450,8 +1484,17 @@ export interface components {
             project?: string | null;
             /** @description Whether every member of the workspace can read and send in it. */
             open?: boolean;
+            /**
+             * Format: uuid
+             * @description A person who can see it.
+             */
+            assignee?: string;
             /** @description Go on although the agent drew on something private in it. */
             confirm_private?: boolean;
+            /** @enum {string} */
+            status?: "backlog" | "active" | "under_review" | "completed" | "archived";
+            /** @description Go on although the new status empties Up next or stops work. */
+            confirm_loss?: boolean;
         };
         PatchedMeRequest: {
             name?: string;
@@ -1817,7 +1860,7 @@ export interface components {
         };
         /**
          * Row
-         * @description A conversation in the sidebar.
+         * @description A conversation in the sidebar or on the board.
          */
         Row: {
             /**
@@ -1839,6 +1882,9 @@ export interface components {
              * Format: uuid
              */
             creator: string;
+            /** Assignee */
+            assignee: string | null;
+            status: components["schemas"]["ConversationStatus"];
             /** Open */
             open: boolean;
             /** Archived */
@@ -2199,6 +2245,9 @@ export interface components {
              * Format: uuid
              */
             creator: string;
+            /** Assignee */
+            assignee: string | null;
+            status: components["schemas"]["ConversationStatus"];
             /** Open */
             open: boolean;
             /** Archived */
@@ -2574,6 +2623,9 @@ export interface components {
              * Format: uuid
              */
             creator: string;
+            /** Assignee */
+            assignee: string | null;
+            status: components["schemas"]["ConversationStatus"];
             /** Open */
             open: boolean;
             /** Archived */
@@ -2706,6 +2758,9 @@ export interface components {
              * Format: uuid
              */
             creator: string;
+            /** Assignee */
+            assignee: string | null;
+            status: components["schemas"]["ConversationStatus"];
             /** Open */
             open: boolean;
             /** Archived */

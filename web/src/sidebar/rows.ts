@@ -128,7 +128,7 @@ export async function loadMoreRows(): Promise<void> {
 /** Copies only a row's own fields, since it may be given a whole snapshot. */
 export function putRow(given: Row): void {
   const { id, workspace, project, title, creator, open, run_status, created_at, active_at } = given;
-  const { archived } = given;
+  const { archived, status, assignee } = given;
   if (workspace !== workspaceId.value) return;
   if (archived || (projectId.value && project !== projectId.value)) {
     dropRow(id);
@@ -142,6 +142,8 @@ export function putRow(given: Row): void {
     creator,
     open,
     archived,
+    status,
+    assignee,
     run_status,
     created_at,
     active_at,
