@@ -4,8 +4,9 @@ import asyncio
 import logging
 from contextlib import suppress
 
-from agents import calls, replies, titles
+from agents import calls, checkouts, replies, titles
 from agents.calls import Batch, Ending
+from agents.checkouts import Prepare
 from agents.recording import Recorder
 from agents.replies import ModelCall
 from agents.steps import Await, End, Pause, Step, next_step
@@ -75,6 +76,10 @@ class Loop:
                         return None
                 case Batch() as batch:
                     ended = await calls.advance(self.lease, batch, self._recorder)
+                case Prepare() as step:
+                    if not isinstance(outcome := await checkouts.prepare(step), list):
+                        return End(outcome)
+                    ended = outcome
                 case Pause(seconds):
                     await asyncio.sleep(seconds)
                 case Await():

@@ -17,6 +17,7 @@ class Setting:
     read_only: bool
     sandbox: bool
     subagent: bool = False
+    checkout: bool = False  # It works on a branch of its own.
 
 
 @dataclass(frozen=True, slots=True)

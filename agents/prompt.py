@@ -11,7 +11,7 @@ from agents import previewing
 from agents.connectors import offering as connectors
 from agents.models import Prompt
 from agents.offers import Offer, Setting
-from agents.tools import CORE, browser, memories, skill, subagents
+from agents.tools import CORE, browser, memories, skill, subagents, sync
 from agents.tools.prior import offer as prior
 from agents.web import image_tool
 from agents.web import tools as web
@@ -68,15 +68,21 @@ You have no sandbox on this server, so you cannot run code or make files. Give c
 reply, and say that you have not run it."""
 
 
-PROJECT = """\
-# Project: {name}
+SHARED = """\
 /workspace is this project's folder. Its other conversations share it, so files may change between \
 your calls: read before you edit, and leave alone what is not yours to change."""
+
+# It names no branch, so that a project's conversations share one cached prompt.
+CHECKOUT = """\
+/workspace is your own checkout of the project's repository, on a branch of your own: stay on it. \
+Commit with git as usual, but never rewrite a commit that has been pushed. `git push` and \
+`git fetch` have no credentials: your tools do both."""
 
 
 # An offer that would take the prompt past its share is left out, so the first have precedence.
 SHARE_OF_WINDOW = 0.4
 OFFERS: list[Callable[[Setting], Offer | None]] = [
+    sync.offer,
     subagents.offer,
     previewing.offer,
     web.offer,
@@ -93,17 +99,18 @@ def stored_prompt(conversation: Conversation, *, window: int, sandbox: bool) -> 
     workspace, project = conversation.workspace, conversation.root.project
     read_only = conversation.effective_permissions == Permissions.READ_ONLY
     subagent = conversation.parent_id is not None
-    setting = Setting(workspace.pk, workspace.revision, window, read_only, sandbox, subagent)
-    prompt = _compose(setting, _about(project), conversation.root.project_id)
+    own = conversation.root.checkout_id is not None
+    setting = Setting(workspace.pk, workspace.revision, window, read_only, sandbox, subagent, own)
+    prompt = _compose(setting, _about(project, own), conversation.root.project_id)
     Prompt.objects.bulk_create([prompt], ignore_conflicts=True)
     return prompt
 
 
-def _about(project: Project | None) -> str:
+def _about(project: Project | None, checkout: bool) -> str:
     if project is None:
         return ""
-    parts = [PROJECT.format(name=project.name)]
-    if project.git_url:
+    parts = [f"# Project: {project.name}", CHECKOUT if checkout else SHARED]
+    if project.git_url and not checkout:
         parts.append(f"It is a clone of {project.git_url}. You have no credentials to push with.")
     if names := ", ".join(f"${name}" for name in sorted(project.variables)):
         parts.append(f"Commands have these secret variables. Use them, never print them: {names}")

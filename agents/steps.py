@@ -8,8 +8,9 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from agents import compaction, replies, retries
+from agents import checkouts, compaction, replies, retries
 from agents.calls import Batch, Ending
+from agents.checkouts import Prepare
 from agents.compaction import Situation
 from agents.context import view_at
 from agents.models import Prompt
@@ -61,7 +62,7 @@ class Await:
     """Every call that has no result is waiting for a subagent."""
 
 
-Step = ModelCall | Batch | Pause | Await | End
+Step = ModelCall | Batch | Prepare | Pause | Await | End
 
 
 def next_step(lease: Lease, ended: list[Ending], *, sandbox: bool) -> Step:
@@ -80,18 +81,22 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
     if not (endpoints := retries.remaining_endpoints(run)):
         return End(NO_PROVIDER)
     root = change.conversation.root
-    permissions, project = root.effective_permissions, root.project
+    permissions, project = root.effective_permissions, root.project if root.shares_folder else None
+    if checkouts.lead_sync(change, run, endpoints[0].window):
+        return End()
     if run.prompt:
         prompt, unfinished = Prompt.objects.get(pk=run.prompt), _unfinished(run.pk)
     else:
         prompt = stored_prompt(change.conversation, window=endpoints[0].window, sandbox=sandbox)
-        unfinished = []
+        unfinished = _unfinished(run.pk) if root.checkout_id else []
         change.update(run, prompt=prompt.pk)
     if calls := [entry for entry in unfinished if entry.kind == EntryKind.TOOL]:
         if not (calls := [call for call in calls if "awaits" not in call.details]):
             return Await()
         if project and (delay := _wait_for(project)):
             return delay
+        if preparation := checkouts.preparation(change, calls):
+            return preparation
         offered = [tool.name for tool in prompt.specs]
         may_write = project is None or folder.holds(run)
         due, shared = bool(root.unplaced), change.turn.delegated

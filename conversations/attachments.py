@@ -44,7 +44,8 @@ def attach(
 
 def needs_consent(conversation: Conversation) -> bool:
     """Say whether people who cannot read the conversation can see its sandbox."""
-    return bool(conversation.project and conversation.project.open and not conversation.open)
+    project = conversation.project if conversation.shares_folder else None
+    return bool(project and project.open and not conversation.open)
 
 
 def is_recoded(file: Attachment) -> bool:

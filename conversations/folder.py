@@ -27,7 +27,8 @@ def holds(run: Run) -> bool:
 
 def take(change: Change, run: Run) -> bool:
     """Return whether the run has the folder. If not, it is parked until its turn comes."""
-    if (project_id := change.conversation.root.project_id) is None or holds(run):
+    root = change.conversation.root
+    if (project_id := root.project_id) is None or root.checkout_id or holds(run):
         return True
     FolderClaim.objects.create(project_id=project_id, run=run, turn=change.turn.pk)
     _catch_up(change, run, project_id)

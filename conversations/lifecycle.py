@@ -8,6 +8,7 @@ from django.utils import timezone
 from conversations import board
 from conversations.background.actions import has_unfinished_tasks
 from conversations.changes import Change, changing, creating
+from conversations.checkouts.assigning import assign_checkout
 from conversations.messages import Draft, accept
 from conversations.models import Conversation
 from conversations.placing import check_place
@@ -48,6 +49,7 @@ def create_conversation(
     )
     with creating(conversation) as change:
         check_place(conversation)
+        assign_checkout(change)
         if assignee:
             board.assign(change, assignee)
         if message:
@@ -101,6 +103,7 @@ def move_conversation(*, conversation: Conversation, user: User, project: Projec
             change.edit(former_projects=sorted({*change.conversation.former_projects, str(left)}))
         change.edit(project=project)
         check_place(change.conversation)
+        assign_checkout(change)
 
 
 def set_status(

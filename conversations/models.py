@@ -5,6 +5,7 @@ from uuid import UUID, uuid4
 from django.db import models
 from django.utils import timezone
 
+from conversations.checkouts.models import Checkout
 from conversations.commands import command_in
 from conversations.details import no_memory, no_subagents, no_tasks, no_tokens
 from conversations.marks import models as marks  # noqa: F401  (Django finds models from here.)
@@ -54,6 +55,7 @@ class Conversation(models.Model):
         related_name="children",
         help_text="Set on a subagent's, which takes its readers, project and mode from there.",
     )
+    checkout = models.OneToOneField(Checkout, models.SET_NULL, null=True, related_name="+")
     title = models.CharField(max_length=200, blank=True)
     titled = models.BooleanField(default=False, help_text="A person or the model chose the title.")
     open = models.BooleanField(default=False, help_text="To every member of the workspace.")
@@ -125,9 +127,15 @@ class Conversation(models.Model):
 
     @property
     def sandbox(self) -> Sandbox:
-        """Its project's, or else its own. Reading this may query the database."""
+        """Its checkout's, its project's, or else its own. Reading this may query the database."""
         root = self.root
-        return sandbox_for(root.project_id or root.pk, self.workspace, root.project)
+        key = root.checkout_id or root.project_id or root.pk
+        return sandbox_for(key, self.workspace, root.project)
+
+    @property
+    def shares_folder(self) -> bool:
+        """Whether it works in its project's folder. This may query the database."""
+        return bool(self.root.project_id and not self.root.checkout_id)
 
     @property
     def frozen(self) -> bool:

@@ -36,7 +36,7 @@ def note_take_over(conversation: Conversation) -> None:
 
 def may_hold_sign_ins(conversation: Conversation) -> bool:
     """A project's browser is already there for all who can open the project."""
-    return conversation.taken_over and not (conversation.open or conversation.project_id)
+    return conversation.taken_over and not (conversation.open or conversation.shares_folder)
 
 
 def mark(call: Entry) -> None:

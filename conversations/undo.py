@@ -67,7 +67,8 @@ def _changes(outcome: Entry) -> Summary:
 def _check_quiet(conversation: Conversation) -> None:
     if state.active_run(conversation):
         raise RefusalError("busy", "Wait for this turn to end, or stop it.", status=409)
-    if conversation.project_id and folder.is_being_written(conversation.project_id):
+    project = conversation.project_id if conversation.shares_folder else None
+    if project and folder.is_being_written(project):
         sentence = "Another conversation is changing this project's files. Undo when it is done."
         raise RefusalError("folder_busy", sentence, status=409)
 

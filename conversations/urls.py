@@ -14,6 +14,7 @@ from conversations.api.sidebar import SidebarView
 from conversations.api.subagents import SubagentViewSet
 from conversations.api.turns import DiffView, UndoView
 from conversations.api.up_next import UpNextViewSet
+from conversations.checkouts.views import CheckoutView, SyncView
 from conversations.previews.views import PortsView, PreviewView
 
 router = SimpleRouter(use_regex_path=False)
@@ -34,6 +35,8 @@ urlpatterns = [
     path("conversations/<uuid:pk>/unread/", marks.UnreadView.as_view()),
     path("conversations/<uuid:pk>/turns/<int:number>/bookmark/", marks.BookmarkView.as_view()),
     path("projects/<uuid:pk>/pin/", marks.ProjectPinView.as_view()),
+    path("conversations/<uuid:pk>/checkout/", CheckoutView.as_view()),
+    path("conversations/<uuid:pk>/sync/", SyncView.as_view()),
     path("conversations/<uuid:pk>/ports/", PortsView.as_view()),
     path("conversations/<uuid:pk>/previews/", PreviewView.as_view()),
     path("conversations/<uuid:pk>/desktop/", DesktopView.as_view()),

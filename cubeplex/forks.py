@@ -11,6 +11,7 @@ from conversations import memory, queue, state
 from conversations.background.actions import has_unfinished_tasks
 from conversations.background.copies import copy_tasks
 from conversations.changes import Change, changing, creating
+from conversations.checkouts.assigning import fork_checkout
 from conversations.messages import Draft, accept
 from conversations.models import Conversation
 from conversations.placing import check_place
@@ -74,6 +75,8 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
     )
     with creating(fork) as change:
         check_place(fork)
+        if source.checkout:
+            fork_checkout(change, source.checkout)
         _copy_entries(fork.pk, source.pk, length)
         copy_subagents(change, source, _copy_entries)
         copy_tasks(change, source)
@@ -83,7 +86,7 @@ def _fork(original: Change, user: User, entry: int | None, draft: Draft | None) 
         change.edit(editable=_editable(fork))
         if draft:
             accept(change, user, draft)
-        if source.project is None:  # A project's conversations share its files.
+        if not source.shares_folder:
             async_to_sync(fork.sandbox.copy_from)(source.sandbox)
     return state.snapshot(fork)
 

@@ -7,9 +7,9 @@ import socket
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import ExitStack, closing
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import partial
-from typing import Any, TypeVar, cast
+from typing import Any, TypedDict, TypeVar, cast
 from uuid import UUID
 
 from core import home
@@ -61,6 +61,22 @@ class SandboxUnavailableError(RefusalError):
 
 
 @dataclass(frozen=True, slots=True)
+class Remote:
+    """A Git repository, the branch that a sandbox may push there, and the one it starts from."""
+
+    url: str
+    token: str = field(repr=False)
+    branch: str
+    base: str
+
+
+class Tips(TypedDict):
+    base: str
+    branch: str  # Empty if the server has no such branch.
+    bundled: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Sandbox:
     """A handle on the sandbox whose key is this UUID. It holds no connection.
 
@@ -104,6 +120,14 @@ class Sandbox:
     async def clone(self, id: str, url: str, token: str = "") -> None:
         """Clone a Git repository into the empty /workspace. Asking again with one id is safe."""
         await self._ask("clone", WAKE_SECONDS + CLONE_SECONDS, id=id, url=url, token=token)
+
+    async def fetch(self, id: str, remote: Remote, known: list[str]) -> Tips:
+        """Fetch both branches. What the `known` commits lack is left as a bundle at `log(id)`."""
+        return cast(Tips, await self._carry(remote, id=_name(id), known=known))
+
+    async def push(self, remote: Remote, commit: str, bundle: str) -> None:
+        """Move the branch forward to a commit, which was fetched or is in the file `bundle`."""
+        await self._carry(remote, commit=commit, outgoing=bundle)
 
     async def run(self, id: str, boot: str, command: str, *, timeout: float, room: int) -> Finished:
         """Run a bash command. Cancelling this leaves the command running."""
@@ -239,6 +263,10 @@ class Sandbox:
             if len(value) >= SHORTEST_SECRET:
                 text = text.replace(value, f"[secret {name}]")
         return text
+
+    async def _carry(self, remote: Remote, **fields: Any) -> Any:
+        fields = {"commit": "", "outgoing": "", **asdict(remote), **fields}
+        return await self._ask("carry", WAKE_SECONDS + CLONE_SECONDS, **fields)
 
     def _identity(self) -> Message:
         return {"key": self.key, "folder": self.folder, "workspace_id": self.workspace_id}

@@ -10,6 +10,7 @@ import socket
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from core import hosts
@@ -34,6 +35,15 @@ CAUSES = {
 }
 
 
+class Errand(NamedTuple):
+    """Work for a program that holds a token."""
+
+    program: str
+    verb: str  # It completes “Git could not … the repository”.
+    folder: Path  # Its /workspace.
+    request: Message
+
+
 class Clones:
     def __init__(self, rulebook: Rulebook) -> None:
         self._rulebook = rulebook
@@ -53,10 +63,7 @@ class Clones:
         return await asyncio.shield(task)
 
     async def _clone(self, instance: Instance, toolbox: Path, url: str, token: str) -> None:
-        try:
-            own_host = repository_host(url, token).host
-        except RefusalError as refusal:
-            raise RefusedError(refusal.message) from None
+        _own_host(url, token)
         if instance.is_linked:
             raise RefusedError("Nothing can be cloned into a linked folder.")
         origin, draft = instance.folder / "cloned-from", instance.folder / f"clone-{uuid4()}"
@@ -64,33 +71,50 @@ class Clones:
             if origin.exists() and origin.read_text() == url:
                 return
             raise RefusedError(NOT_EMPTY)
-
-        async def rules() -> Rules:
-            listed = await self._rulebook.read(instance.workspace_id)
-            own = str(hosts.Destination(own_host, None))
-            return listed._replace(allowed=[own, *listed.allowed])
-
-        refusals: list[str] = []
         await _discard_drafts(instance)
         try:
             instance.make_folders(draft)
-            ended = await _run(toolbox, draft, Proxy(rules, refusals.append), url, token)
-            if ended["code"]:
-                raise RefusedError(refusals[-1] if refusals else _cause(ended["complaint"], token))
+            errand = Errand("cloner.py", "clone", draft, {"url": url, "token": token})
+            await run(errand, instance, toolbox, self._rulebook)
             _install(instance, draft, origin, url)
         finally:
             await _discard_drafts(instance)
 
 
-async def _run(toolbox: Path, draft: Path, proxy: Proxy, url: str, token: str) -> Message:
+async def run(errand: Errand, instance: Instance, toolbox: Path, rulebook: Rulebook) -> Any:
+    """Run the program with a way to its Git server. Return its value, or refuse with the cause."""
+    token = errand.request["token"]
+    own = str(hosts.Destination(_own_host(errand.request["url"], token), None))
+
+    async def rules() -> Rules:
+        listed = await rulebook.read(instance.workspace_id)
+        return listed._replace(allowed=[own, *listed.allowed])
+
+    refusals: list[str] = []
+    ended = await _run(toolbox, errand, Proxy(rules, refusals.append))
+    if ended["code"]:
+        cause = refusals[-1] if refusals else _cause(ended["complaint"], token, errand.verb)
+        raise RefusedError(cause)
+    return ended.get("value")
+
+
+def _own_host(url: str, token: str) -> str:
+    try:
+        return repository_host(url, token).host
+    except RefusalError as refusal:
+        raise RefusedError(refusal.message) from None
+
+
+async def _run(toolbox: Path, errand: Errand, proxy: Proxy) -> Message:
     ours, theirs = socket.socketpair()
     with ours:
         with theirs:
             cloner = programs.start(
-                "cloner.py",
+                errand.program,
                 theirs.fileno(),
                 toolbox=toolbox,
-                writable={WORKSPACE: draft},
+                imports=["cloner.py"],
+                writable={WORKSPACE: errand.folder},
                 descriptors=[theirs.fileno()],
             )
         try:
@@ -99,10 +123,10 @@ async def _run(toolbox: Path, draft: Path, proxy: Proxy, url: str, token: str) -
                 raise OSError("Git could not be started")
             reader, writer = await asyncio.open_unix_connection(sock=ours.dup())
             with socket.socket(fileno=descriptors[0]) as listener, closing(writer):
-                writer.write(encode({"url": url, "token": token}))
+                writer.write(encode(errand.request))
                 serving = asyncio.create_task(proxy.serve(listener))
                 try:
-                    return decode(await _within_limits(reader, draft))
+                    return decode(await _within_limits(reader, errand.folder))
                 finally:
                     serving.cancel()
                     await asyncio.wait([serving])
@@ -125,19 +149,20 @@ async def _within_limits(cloner: asyncio.StreamReader, draft: Path) -> bytes:
     raise RefusedError(f"The clone is too slow: it took over {CLONE_SECONDS // 60} minutes.")
 
 
-def _cause(complaint: str, token: str) -> str:
+def _cause(complaint: str, token: str, verb: str) -> str:
     said = complaint.strip().rpartition("\n")[2]
     unquoted = re.sub(r"'https?://\S*'", "", said)  # The address itself may hold any word.
     if re.search(DENIED, unquoted):
         if token:
-            return "The Git server refused the token. Check that it can read this repository."
+            right = "write to" if verb == "push to" else "read"
+            return f"The Git server refused the token. Check that it can {right} this repository."
         return "The Git server asks for a token. The repository is private, or does not exist."
     for pattern, cause in CAUSES.items():
         if re.search(pattern, unquoted):
             return cause
     if secret := token.rpartition(":")[2]:
         said = said.replace(secret, "[token]")
-    return f"Git could not clone the repository ({said.removeprefix('fatal: ')[:300]})."
+    return f"Git could not {verb} the repository ({said.removeprefix('fatal: ')[:300]})."
 
 
 def _install(instance: Instance, draft: Path, origin: Path, url: str) -> None:

@@ -58,10 +58,13 @@ async def _prepare(project: Project, sandbox: Sandbox) -> tuple[bool, str]:
     if not project.setup_script:
         return True, ""
     boot = project.boot or await database(_first_boot, project, await sandbox.wake())
-    script = f"set -e\n{project.setup_script}".replace("\r\n", "\n")
-    ran = await sandbox.run(
-        f"setup-{project.preparation}", boot, script, timeout=SETUP_SECONDS, room=LOG_CHARACTERS
-    )
+    return await set_up(sandbox, f"setup-{project.preparation}", boot, project.setup_script)
+
+
+async def set_up(sandbox: Sandbox, id: str, boot: str, script: str) -> tuple[bool, str]:
+    """Run a set-up script. Return whether it worked, and what it said."""
+    script = f"set -e\n{script}".replace("\r\n", "\n")
+    ran = await sandbox.run(id, boot, script, timeout=SETUP_SECONDS, room=LOG_CHARACTERS)
     output = "\n[…]\n".join(filter(None, [ran["head"], ran["tail"]]))
     ending = f"exit code {ran['code']}" if ran["code"] else ran["ending"].replace("_", " ")
     note = "" if ran["code"] == 0 else f"\nThe set-up script failed ({ending})."

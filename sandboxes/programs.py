@@ -17,12 +17,14 @@ def start(
     writable: Mapping[str, Path],
     descriptors: Sequence[int],
     readable: Mapping[str, Path] = {},
+    imports: Sequence[str] = (),
     options: Sequence[str] = (),
     stderr: int = subprocess.DEVNULL,
 ) -> subprocess.Popen[bytes]:
-    """`source` is its file or folder here. Of our other code it sees only the supervisor's."""
+    """`source` is its file or folder here. It sees only that, `imports` and the supervisor."""
     module = f"sandboxes.{source.removesuffix('.py')}"
-    code = {f"{INSIDE}/sandboxes/{name}": PACKAGE / name for name in ("supervisor", source)}
+    names = {"supervisor", source, *imports}
+    code = {f"{INSIDE}/sandboxes/{name}": PACKAGE / name for name in sorted(names)}
     return bubblewrap.start(
         # With -S and -P, nothing that a command has written can be imported.
         [f"{toolbox}/bin/python", "-BSP", "-X", "utf8", "-m", module, *map(str, arguments)],

@@ -17,6 +17,7 @@ from pathlib import Path
 from core import home
 from core.errors import RefusalError
 from sandboxes import bubblewrap, erasers, records, toolbox
+from sandboxes.carriers import Carriers
 from sandboxes.client import HOST_SOCKET
 from sandboxes.clones import Clones
 from sandboxes.copies import Copies
@@ -50,6 +51,7 @@ class Host:
         self._recorders = Recorders(idle_seconds)
         rulebook = Rulebook()
         self._clones, self._wardens = Clones(rulebook), Wardens(rulebook)
+        self._carriers = Carriers(rulebook)
         self._children: list[subprocess.Popen[bytes]] = []
         self._serving: set[asyncio.Task[None]] = set()
 
@@ -114,6 +116,8 @@ class Host:
         if request["op"] == "clone":
             await self._clones.clone(instance, await self._tools(), request)
             return {"value": None}
+        if request["op"] == "carry":
+            return {"value": await self._carriers.carry(instance, await self._tools(), request)}
         reply = await self._pass_on(instance, request, line, asker)
         if reply and reply.get("error") == "restarted":
             return failure("restarted", why_stopped(instance, request["boot"]))
@@ -122,6 +126,8 @@ class Host:
     async def _erase(self, instance: Instance, keep: list[str]) -> None:
         if self._clones.is_under_way(instance):
             raise RefusedError("A repository is still being cloned into the sandbox.")
+        if self._carriers.turn(instance).locked():
+            raise RefusedError("A fetch or a push is still under way.")
         if instance.folder.exists():
             await self._copies.finished_with(instance)
             self._recorders.end(instance)

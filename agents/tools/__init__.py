@@ -16,6 +16,7 @@ from agents.tools import (
     search_connectors,
     skill,
     subagents,
+    sync,
     task,
     write,
 )
@@ -47,6 +48,7 @@ _OFFERED: list[Tool[Any]] = [
     browser.TOOL,
     browser.READ_TOOL,
     skill.TOOL,
+    sync.TOOL,
     search_connectors.TOOL,
 ]
 TOOLS = {tool.name: tool for tool in CORE + _OFFERED}

@@ -46,7 +46,8 @@ def read_trace(run: Run) -> Trace:
     cards = list(run.cards.select_related("answered_by").order_by("created_at"))
     titles = Usage.objects.filter(run_id=run.pk, purpose=Usage.Purpose.TITLE)
     end = run.ended_at or timezone.now()
-    replies = [entry for entry in entries if entry.kind in MODEL_CALLS]
+    # A Sync has replies that no model wrote.
+    replies = [each for each in entries if each.kind in MODEL_CALLS and "model" in each.details]
     numbers = {entry.pk: entry.number for entry in entries}
     spans = [
         _queue(run, entries, replies[0].created_at if replies else None, end),

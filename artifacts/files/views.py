@@ -21,6 +21,7 @@ from artifacts.previews import Preview, preview_in
 from artifacts.serving import BYTES, CHUNK_BYTES, AnyAccept, serve_from_sandbox, serve_stream
 from conversations.api.conversations import conversation_or_404
 from conversations.changes import check_changeable
+from conversations.checkouts.browsing import clone_if_due
 from core.api import parse
 from core.errors import RefusalError
 from core.handover import Body
@@ -38,6 +39,7 @@ class FilesView(APIView):
         conversation = conversation_or_404(self.request, pk)
         if self.request.method in ("POST", "PUT"):
             check_changeable(conversation)
+        clone_if_due(conversation)
         return conversation.sandbox
 
 

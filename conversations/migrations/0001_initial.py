@@ -21,6 +21,18 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Checkout',
+            fields=[
+                ('id', models.UUIDField(default=uuid.uuid4, help_text="Its sandbox's key.", primary_key=True, serialize=False)),
+                ('branch', models.CharField()),
+                ('base', models.CharField(help_text='The branch that it starts from, and that Sync brings in.')),
+                ('cloned', models.BooleanField(default=False)),
+                ('set_up', models.BooleanField(default=False, help_text="The project's script has been run.")),
+                ('pushed', models.BooleanField(default=False, help_text='The branch has reached the server.')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='checkouts', to='workspaces.project')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Conversation',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
@@ -50,11 +62,17 @@ class Migration(migrations.Migration):
                 ('purged_at', models.DateTimeField(help_text='It only awaits being erased.', null=True)),
                 ('former_projects', models.JSONField(default=list, help_text='Their sandboxes hold its logs.')),
                 ('assignee', models.ForeignKey(help_text='Null once they have left.', null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('checkout', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='conversations.checkout')),
                 ('creator', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to=settings.AUTH_USER_MODEL)),
                 ('parent', models.ForeignKey(editable=False, help_text="Set on a subagent's, which takes its readers, project and mode from there.", null=True, on_delete=django.db.models.deletion.CASCADE, related_name='children', to='conversations.conversation')),
                 ('project', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='conversations', to='workspaces.project')),
                 ('workspace', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, to='workspaces.workspace')),
             ],
+        ),
+        migrations.AddField(
+            model_name='checkout',
+            name='conversation',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='checkouts', to='conversations.conversation'),
         ),
         migrations.CreateModel(
             name='Bookmark',
@@ -346,6 +364,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='conversation',
             constraint=models.CheckConstraint(condition=models.Q(('status', 'archived'), _negated=True), name='archived_by_date'),
+        ),
+        migrations.AddConstraint(
+            model_name='checkout',
+            constraint=models.UniqueConstraint(fields=('conversation', 'project'), name='one_checkout'),
         ),
         migrations.AddConstraint(
             model_name='bookmark',

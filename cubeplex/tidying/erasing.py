@@ -80,8 +80,8 @@ def _alone() -> Iterator[bool]:
 
 
 def _erase_conversation(conversation: Conversation) -> None:
-    own = Sandbox(str(conversation.pk))
-    async_to_sync(own.erase)(keep=_wanted_logs(conversation.pk, conversation))
+    for key in [conversation.pk, *conversation.checkouts.values_list("pk", flat=True)]:
+        async_to_sync(Sandbox(str(key)).erase)(keep=_wanted_logs(key, conversation))
     _erase_logs_elsewhere(conversation)
     discarding.discard_artifacts(conversation)
     discarding.discard_attachments(conversation)
@@ -99,7 +99,8 @@ def _all_entries(conversation: Conversation) -> QuerySet[Entry]:
 
 def _erase_project(project: Project) -> None:
     # No log is kept: without the project, its secrets could not be taken out of one.
-    async_to_sync(Sandbox(str(project.pk)).erase)(keep=())
+    for key in [project.pk, *project.checkouts.values_list("pk", flat=True)]:
+        async_to_sync(Sandbox(str(key)).erase)(keep=())
     _erase_row(project, projects=[project.pk])
 
 

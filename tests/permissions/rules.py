@@ -122,6 +122,8 @@ TABLE = [
             POST subagents/*/stop/
             GET tasks/ tasks/*/ tasks/*/output/ tasks/*/log/
             POST messages/ rerun/ fork/ stop-all/ tasks/*/stop/ turns/*/undo/ sandbox/restart/
+            GET checkout/
+            POST sync/
             GET ports/
             POST previews/
             PUT,DELETE pin/ unread/ turns/*/bookmark/

@@ -43,7 +43,7 @@ class GitHandler(QuietHandler):
     def do_GET(self):
         server, (path, _, query) = self.server, self.path.partition("?")
         name = path.split("/")[1].removesuffix(".git")
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = self.body()
         basic = self.headers.get("Authorization", "").removeprefix("Basic ")
         token = base64.b64decode(basic).decode().partition(":")[2]
         server.tokens_seen.append(token)
@@ -56,6 +56,7 @@ class GitHandler(QuietHandler):
         variables = {
             "GIT_PROJECT_ROOT": str(server.folder),
             "GIT_HTTP_EXPORT_ALL": "1",
+            "REMOTE_USER": "someone",  # Without one, it takes no push.
             "REQUEST_METHOD": self.command,
             "PATH_INFO": path,
             "QUERY_STRING": query,
@@ -72,6 +73,14 @@ class GitHandler(QuietHandler):
         return self.answer(int(headers.pop("Status", "200")[:3]), content, headers.items())
 
     do_POST = do_GET  # noqa: N815
+
+    def body(self):
+        if self.headers.get("Transfer-Encoding") != "chunked":  # As a large push is.
+            return self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        body = b""
+        while chunk := self.rfile.read(int(self.rfile.readline(), 16) + 2)[:-2]:
+            body += chunk
+        return body
 
 
 class GitServer(ThreadingHTTPServer):

@@ -259,6 +259,17 @@ export interface components {
          * @enum {string}
          */
         CardStatus: "open" | "approved" | "denied" | "answered" | "dismissed" | "cleared";
+        /** CheckoutState */
+        CheckoutState: {
+            /** Branch */
+            branch: string;
+            /** Base */
+            base: string;
+            /** Cloned */
+            cloned: boolean;
+            /** Pushed */
+            pushed: boolean;
+        };
         /**
          * Column
          * @description The most recently active come first. `count` includes the later pages.
