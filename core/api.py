@@ -51,6 +51,10 @@ def as_refusal(error: Exception) -> RefusalError | None:
             return TOO_LARGE
         case exceptions.ValidationError():
             return RefusalError("invalid", " ".join(_sentences(error.detail)))
+        case exceptions.Throttled():
+            refusal = RefusalError("throttled", str(error.detail), status=429)
+            refusal.retry_after = getattr(error, "wait", None)
+            return refusal
         case exceptions.APIException():
             return RefusalError(error.default_code, str(error.detail), status=error.status_code)
     if isinstance(error, OUTAGES):

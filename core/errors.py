@@ -4,6 +4,8 @@
 class RefusalError(Exception):
     """An action was refused, with a stable code and a sentence that a person can act on."""
 
+    retry_after: int | None = None  # Seconds, for the header of that name.
+
     def __init__(self, code: str, message: str, *, status: int = 400) -> None:
         super().__init__(message)
         self.code, self.message, self.status = code, message, status

@@ -47,7 +47,8 @@ class MemberViewSet(
     def get_queryset(self) -> QuerySet[Member]:
         theirs = workspaces_of(person(self.request))
         members = get_object_or_404(theirs, pk=self.kwargs["workspace_id"]).members
-        return members.select_related("user").annotate(email=F("user__email")).order_by("email")
+        people = members.filter(user__service_of=None)
+        return people.select_related("user").annotate(email=F("user__email")).order_by("email")
 
     def partial_update(self, request: Request, workspace_id: UUID, user_id: UUID) -> Response:
         member, fields = self.get_object(), parse(MemberSerializer, request.data)

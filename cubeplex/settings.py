@@ -150,6 +150,7 @@ SILENCED_SYSTEM_CHECKS = ["staticfiles.W004"]  # Commands may run before the web
 
 MAX_ATTACHMENT_BYTES = env.int("CUBEPLEX_ATTACHMENT_MB", default=10) << 20
 RUN_SLOTS = env.int("CUBEPLEX_RUN_SLOTS", default=1000)  # Runs that one worker carries at once.
+RATE_LIMIT = env.int("CUBEPLEX_RATE_LIMIT", default=6000)  # Requests a minute, of each caller.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -157,6 +158,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["workspaces.throttling.RateLimit"],
     "DEFAULT_FILTER_BACKENDS": ["django_filters.rest_framework.DjangoFilterBackend"],
     "DEFAULT_PAGINATION_CLASS": "core.formats.Pagination",
     "DEFAULT_PARSER_CLASSES": ["core.formats.JSONParser"],

@@ -6,6 +6,7 @@ from urllib.request import Request, urlopen
 from uuid import uuid4
 
 from django.test import Client
+from django.utils import timezone
 
 from tests.services import wait_until
 from workspaces.tokens import digest
@@ -92,7 +93,10 @@ class Person(Caller):
         self.member, self.user, self.workspace = member, member.user, member.workspace
         self.workspace_id = str(member.workspace_id)
         self.token = uuid4().hex  # Made as a row, so that the audit log starts empty.
-        self.user.tokens.create(name="Test", digest=digest(self.token))
+        used = timezone.now()  # So that its first use adds no query.
+        self.user.tokens.create(
+            name="Test", digest=digest(self.token), scopes=["all"], last_used_at=used
+        )
 
     def _request(self, method, path, data, headers):
         answer = Client().generic(method, path, data or b"", "application/json", headers=headers)

@@ -11,6 +11,7 @@ import tempfile
 os.environ["CUBEPLEX_HOME"] = tempfile.mkdtemp(prefix="cubeplex-test-")
 for _name in ("DATABASE_URL", "REDIS_URL", "CUBEPLEX_URL", "CUBEPLEX_HOST", "CUBEPLEX_PORT"):
     os.environ.pop(_name, None)
+os.environ["CUBEPLEX_RATE_LIMIT"] = "1000000"  # Tests poll as fast as the machine allows.
 
 from core import home  # noqa: E402
 from cubeplex.settings import *  # noqa: E402, F403

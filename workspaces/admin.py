@@ -29,9 +29,14 @@ class FolderAdmin(admin.ModelAdmin[ServerFolder]):
 
 @admin.register(Token)
 class TokenAdmin(admin.ModelAdmin[Token]):
-    list_display = ["name", "user", "created_at"]
-    readonly_fields = ["user"]
+    list_display = ["name", "owner", "scopes", "expires_at", "last_used_at", "created_at"]
+    list_select_related = ["user__service_of"]
+    readonly_fields = ["user", "scopes", "workspace", "permissions", "expires_at", "last_used_at"]
     search_fields = ["name", "user__email"]
+
+    def owner(self, token: Token) -> str:
+        workspace = token.user.service_of
+        return f"A service of {workspace}" if workspace else token.user.email
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -1,4 +1,4 @@
-"""REST for the signed-in person: their preferences, password and API tokens."""
+"""REST for the signed-in person: their preferences and password."""
 
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -7,9 +7,8 @@ from allauth.account.adapter import get_adapter
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import generics, mixins, serializers, viewsets
+from rest_framework import generics, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -17,12 +16,8 @@ from rest_framework.views import APIView
 from core.api import parse
 from core.errors import RefusalError
 from workspaces.access import may_create_workspaces, person
-from workspaces.idempotency import ShownOnce, idempotent
-from workspaces.models import Token, User
+from workspaces.models import User
 from workspaces.people import change_password
-from workspaces.tokens import issue_token, revoke_token
-
-MAX_TOKENS = 100
 
 
 class MeSerializer(serializers.ModelSerializer[User]):
@@ -87,39 +82,3 @@ class PasswordView(APIView):
         if request.auth is None:
             update_session_auth_hash(request._request, user)
         return Response(status=204)
-
-
-class TokenSerializer(serializers.ModelSerializer[Token]):
-    class Meta:
-        model = Token
-        fields = ["id", "name", "created_at"]
-
-
-class NewTokenSerializer(TokenSerializer):
-    secret = serializers.CharField(allow_null=True, help_text="Shown once: null in a repeat.")
-
-    class Meta(TokenSerializer.Meta):
-        fields = [*TokenSerializer.Meta.fields, "secret"]
-
-
-class TokenViewSet(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Token]):
-    """Your API tokens. Each can do all that you can."""
-
-    queryset = Token.objects.none()
-    serializer_class = TokenSerializer
-
-    def get_queryset(self) -> QuerySet[Token]:
-        return person(self.request).tokens.order_by("-created_at")
-
-    @extend_schema(responses={201: NewTokenSerializer})
-    @idempotent
-    def create(self, request: Request) -> Response:
-        user, fields = person(request), parse(TokenSerializer, request.data)
-        if user.tokens.count() >= MAX_TOKENS:
-            message = f"You can have {MAX_TOKENS} tokens. Revoke one first."
-            raise RefusalError("too_many_tokens", message, status=409)
-        token, secret = issue_token(user=user, by=user, **fields)
-        return ShownOnce(TokenSerializer(token).data, secret=secret)
-
-    def perform_destroy(self, instance: Token) -> None:
-        revoke_token(instance, by=person(self.request))

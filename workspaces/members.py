@@ -40,6 +40,7 @@ def check_grants(by: User, workspace: Workspace, *roles: str) -> None:
 @transaction.atomic
 def add_member(*, workspace: Workspace, user: User, role: str, by: User | None) -> None:
     """Add the person. One who is a member already keeps their role."""
+    _check_is_a_person(user)
     lock_members(workspace)
     member, added = workspace.members.get_or_create(user=user, defaults={"role": role})
     workspace.invitations.filter(email=user.email).delete()
@@ -53,6 +54,7 @@ def change_role(*, member: Member, role: str, by: User, for_site: bool = False) 
     if not for_site:
         check_grants(by, member.workspace, member.role, role)
     if role != member.role:
+        _check_is_a_person(member.user)
         _check_an_owner_remains(member)
         was, member.role = member.role, role
         member.save(update_fields=["role"])
@@ -86,6 +88,12 @@ def _locked(member: Member) -> Member:
     if fresh is None:
         raise NOT_FOUND.again()
     return fresh
+
+
+def _check_is_a_person(user: User) -> None:
+    if user.service_of_id:
+        message = f"{user.name} is a service. It stays a plain member of its own workspace."
+        raise RefusalError("invalid", message)
 
 
 def _check_an_owner_remains(leaving: Member) -> None:

@@ -127,5 +127,7 @@ async def _until_disconnect(work: Coroutine[Any, Any, None], receive: Receive) -
 
 async def _refuse(send: Send, refusal: RefusalError) -> None:
     headers = [(b"content-type", b"application/json")]
+    if refusal.retry_after:
+        headers.append((b"retry-after", b"%d" % refusal.retry_after))
     await send({"type": "http.response.start", "status": refusal.status, "headers": headers})
     await send({"type": "http.response.body", "body": to_json(error_body(refusal))})

@@ -20,6 +20,7 @@ from rest_framework.views import APIView
 
 from workspaces.access import person
 from workspaces.models import Token, User
+from workspaces.tokens import unexpired
 
 
 @dataclass(frozen=True)
@@ -30,13 +31,14 @@ class Identity:
 
 
 def identify(scope: Mapping[str, Any]) -> Identity:
-    """Authenticate the connection just as a REST call would be, or raise DRF's refusal."""
+    """Authenticate and count the connection as a REST call would be, or raise DRF's refusal."""
     plain = ASGIRequest({**scope, "method": "GET"}, BytesIO())
     for middleware in (SessionMiddleware, AuthenticationMiddleware):
         middleware(lambda _: HttpResponse()).process_request(plain)
-    request = APIView().initialize_request(plain)
+    request = (view := APIView()).initialize_request(plain)
     if not request.user.is_authenticated or (request.auth is None and _is_cross_site(plain)):
         raise NotAuthenticated
+    view.check_throttles(request)
     user = person(request)
     credential = request.auth.pk if isinstance(request.auth, Token) else plain.session.session_key
     workspaces = frozenset(user.memberships.values_list("workspace", flat=True))
@@ -46,7 +48,7 @@ def identify(scope: Mapping[str, Any]) -> Identity:
 def outdated(identities: Collection[Identity]) -> set[Identity]:
     """Return those whose credential, password or workspaces are no longer what they were."""
     credentials = {identity.credential for identity in identities}
-    tokens = Token.objects.filter(pk__in=[c for c in credentials if isinstance(c, UUID)])
+    tokens = unexpired().filter(pk__in=[c for c in credentials if isinstance(c, UUID)])
     sessions = Session.objects.filter(pk__in=credentials, expire_date__gt=timezone.now())
     valid = {*tokens.values_list("pk", flat=True), *sessions.values_list("pk", flat=True)}
     people = User.objects.filter(pk__in={i.user.pk for i in identities}, is_active=True)

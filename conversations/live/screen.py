@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import closing
 from uuid import UUID
 
-from rest_framework.exceptions import APIException
+from rest_framework.exceptions import APIException, Throttled
 
 from conversations.live.access import until_shut_out
 from conversations.live.identity import Identity, identify
@@ -29,10 +29,10 @@ async def screen(scope: Message, receive: Receive, send: Send) -> None:
         if (sandbox := await database(_sandbox, identity, conversation)) is None:
             return await _refuse(send, NO_ACCESS)
         connection = await desktop.view(sandbox, identity.user)
+    except (RefusalError, Throttled, *OUTAGES):
+        return await _refuse(send, NO_SCREEN)
     except APIException:
         return await _refuse(send, NO_ACCESS)
-    except (RefusalError, *OUTAGES):
-        return await _refuse(send, NO_SCREEN)
     loop = asyncio.get_running_loop()
 
     async def pictures() -> AsyncIterator[bytes]:

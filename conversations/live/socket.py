@@ -7,7 +7,7 @@ from uuid import UUID
 
 import orjson
 from channels.generic.websocket import AsyncWebsocketConsumer
-from rest_framework.exceptions import APIException
+from rest_framework.exceptions import APIException, Throttled
 
 from conversations.live.hub import hub
 from conversations.live.identity import identify
@@ -42,10 +42,10 @@ class SocketConsumer(AsyncWebsocketConsumer):
         await self.accept()  # A browser cannot tell why a handshake was refused.
         try:
             identity = await database(identify, self.scope)
+        except (Throttled, *OUTAGES):
+            return await self.close(RECONNECT)
         except APIException:
             return await self.close(SIGNED_OUT)
-        except OUTAGES:
-            return await self.close(RECONNECT)
         self._listener = self._exits.enter_context(hub().listening(identity, sidebar=True))
         self._open = True
         self._background.start(self._write())

@@ -91,6 +91,10 @@ class PersonAdmin(MemberEditing, auth_admin.UserAdmin[Any]):
     ordering = ["email"]
     search_fields = ["email", "name"]
 
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        """A service is managed through its tokens."""
+        return not (obj and obj.service_of_id) and super().has_change_permission(request, obj)
+
     def save_related(self, request: Any, form: Any, formsets: Any, change: bool) -> None:
         super().save_related(request, form, formsets, change)
         if not change:

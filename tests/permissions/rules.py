@@ -75,6 +75,7 @@ TABLE = [
     (MEMBER, "POST conversations/ projects/ files/ imports/ archived/purge/"),
     (MEMBER, _under("workspaces/*/", "GET members/ allowed-hosts/ network-presets/")),
     (MANAGER, "PATCH workspaces/*/"),
+    (MANAGER, _under("workspaces/*/", "GET,POST service-tokens/\nDELETE service-tokens/*/")),
     (MEMBER, _under("workspaces/*/", "GET skills/ skills/*/ skills/*/download/")),
     (MANAGER, _under("workspaces/*/", "POST skills/ skills/upload/\nPATCH,DELETE skills/*/")),
     (

@@ -84,6 +84,8 @@ class World:
         memory = {"workspace": self.workspace, "project": ids["projects"], "text": SECRET}
         ids["memories"] = creator.post("memories/", **memory)["id"]
         ids["tokens"] = Token.objects.get(user=creator.user).pk
+        services = self.path("workspaces/*/service-tokens/")
+        ids["service-tokens"] = admin.post(services, name="CI")["id"]
         ids["members"] = MemberFactory(workspace=workspace).user_id
         invitations = self.path("workspaces/*/invitations/")
         ids["invitations"] = admin.post(invitations, email="a@example.com", role="member")["id"]

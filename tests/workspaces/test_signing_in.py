@@ -125,7 +125,10 @@ def test_a_new_password_needs_the_old_and_signs_out_other_browsers_only(client, 
 
 
 def test_a_token_is_shown_once_and_only_its_owner_revokes_it(person, teammate):
-    request, key = ("POST", "tokens/", {"name": "CI"}), {"Idempotency-Key": "one"}
+    request, key = (
+        ("POST", "tokens/", {"name": "CI", "scopes": ["all"]}),
+        {"Idempotency-Key": "one"},
+    )
     made = person.do(*request, **key)
     bearer = {"Authorization": f"Bearer {made['secret']}"}
     assert person.do(*request, **key) == made | {"secret": None}

@@ -1116,6 +1116,34 @@ export interface components {
             /** Format: uuid */
             readonly id: string;
             name: string;
+            /**
+             * @default [
+             *       "write",
+             *       "openai"
+             *     ]
+             */
+            scopes?: ("read" | "write" | "openai" | "all")[];
+            /**
+             * Format: uuid
+             * @description Where the OpenAI-compatible endpoint works. Null is your first.
+             */
+            workspace?: string | null;
+            /**
+             * @description The permission mode of the OpenAI-compatible endpoint.
+             * @enum {string}
+             */
+            permissions?: "read_only" | "ask" | "auto";
+            /**
+             * Format: date-time
+             * @description Null is never, or when the calling token does.
+             */
+            expires_at?: string | null;
+            readonly expired: boolean;
+            /**
+             * Format: date-time
+             * @description To within a minute.
+             */
+            readonly last_used_at: string | null;
             /** Format: date-time */
             readonly created_at: string;
             /** @description Shown once: null in a repeat. */
@@ -1349,6 +1377,19 @@ export interface components {
              */
             previous?: string | null;
             results: components["schemas"]["SavedMemory"][];
+        };
+        PaginatedServiceTokenList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["ServiceToken"][];
         };
         PaginatedShareList: {
             /**
@@ -2037,6 +2078,61 @@ export interface components {
         ServiceTest: {
             message: string;
         };
+        ServiceToken: {
+            /** Format: uuid */
+            readonly id: string;
+            name: string;
+            /**
+             * @default [
+             *       "write",
+             *       "openai"
+             *     ]
+             */
+            scopes?: ("read" | "write" | "openai" | "all")[];
+            /**
+             * Format: uuid
+             * @description Where the OpenAI-compatible endpoint works. Null is the owner's first.
+             */
+            readonly workspace: string | null;
+            /**
+             * @description The permission mode of the OpenAI-compatible endpoint.
+             * @enum {string}
+             */
+            permissions?: "read_only" | "ask" | "auto";
+            /**
+             * Format: date-time
+             * @description Null is never, or when the calling token does.
+             */
+            expires_at?: string | null;
+            readonly expired: boolean;
+            /**
+             * Format: date-time
+             * @description To within a minute.
+             */
+            readonly last_used_at: string | null;
+            /** Format: date-time */
+            readonly created_at: string;
+        };
+        ServiceTokenRequest: {
+            name: string;
+            /**
+             * @default [
+             *       "write",
+             *       "openai"
+             *     ]
+             */
+            scopes?: ("read" | "write" | "openai" | "all")[];
+            /**
+             * @description The permission mode of the OpenAI-compatible endpoint.
+             * @enum {string}
+             */
+            permissions?: "read_only" | "ask" | "auto";
+            /**
+             * Format: date-time
+             * @description Null is never, or when the calling token does.
+             */
+            expires_at?: string | null;
+        };
         Services: {
             search: components["schemas"]["SearchService"] | null;
             images: components["schemas"]["ImageService"] | null;
@@ -2497,11 +2593,61 @@ export interface components {
             /** Format: uuid */
             readonly id: string;
             name: string;
+            /**
+             * @default [
+             *       "write",
+             *       "openai"
+             *     ]
+             */
+            scopes?: ("read" | "write" | "openai" | "all")[];
+            /**
+             * Format: uuid
+             * @description Where the OpenAI-compatible endpoint works. Null is your first.
+             */
+            workspace?: string | null;
+            /**
+             * @description The permission mode of the OpenAI-compatible endpoint.
+             * @enum {string}
+             */
+            permissions?: "read_only" | "ask" | "auto";
+            /**
+             * Format: date-time
+             * @description Null is never, or when the calling token does.
+             */
+            expires_at?: string | null;
+            readonly expired: boolean;
+            /**
+             * Format: date-time
+             * @description To within a minute.
+             */
+            readonly last_used_at: string | null;
             /** Format: date-time */
             readonly created_at: string;
         };
         TokenRequest: {
             name: string;
+            /**
+             * @default [
+             *       "write",
+             *       "openai"
+             *     ]
+             */
+            scopes?: ("read" | "write" | "openai" | "all")[];
+            /**
+             * Format: uuid
+             * @description Where the OpenAI-compatible endpoint works. Null is your first.
+             */
+            workspace?: string | null;
+            /**
+             * @description The permission mode of the OpenAI-compatible endpoint.
+             * @enum {string}
+             */
+            permissions?: "read_only" | "ask" | "auto";
+            /**
+             * Format: date-time
+             * @description Null is never, or when the calling token does.
+             */
+            expires_at?: string | null;
         };
         /** Tokens */
         Tokens: {

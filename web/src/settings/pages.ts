@@ -38,7 +38,7 @@ function page(
 
 export const PAGES = [
   page("personal", "profile", "Profile", UserRound, () => import("./ProfilePage")),
-  page("personal", "tokens", "API tokens", KeyRound, () => import("./TokensPage")),
+  page("personal", "tokens", "API tokens", KeyRound, () => import("../tokens/TokensPage")),
   page("personal", "workspaces", "Workspaces", LayoutGrid, () => import("./WorkspacesPage")),
   page("personal", "links", "Share links", Link, () => import("../shares/LinksPage")),
   page("personal", "import", "Import", Import, () => import("../transfer/ImportPage")),
@@ -50,6 +50,13 @@ export const PAGES = [
   page("workspace", "connectors", "Connectors", Plug, () => import("../connectors/ConnectorsPage")),
   page("workspace", "archived", "Archived", Archive, () => import("../tidying/ArchivedPage")),
   page("workspace", "network", "Network", Globe, () => import("../network/NetworkPage")),
+  page(
+    "workspace",
+    "service-tokens",
+    "Service tokens",
+    KeyRound,
+    () => import("../tokens/ServiceTokensPage"),
+  ),
   page("site", "models", "Models", Boxes, () => import("../models/ModelsPage")),
   page(
     "site",

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.db import transaction
 
-from workspaces.models import User
+from workspaces.models import Scope, User
 from workspaces.people import add_person, hash_password, join_some_workspace, join_workspace
 from workspaces.tokens import issue_token
 
@@ -47,5 +47,5 @@ class Command(BaseCommand):
         if needs_one:
             self.stdout.write(f"Password: {password}")
         if options["token"]:
-            _, secret = issue_token(user=user, name="Made by adduser")
+            _, secret = issue_token(user=user, name="Made by adduser", scopes=[Scope.ALL])
             self.stdout.write(secret)

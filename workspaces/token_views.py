@@ -1,0 +1,109 @@
+"""REST for a person's API tokens, and for a workspace's service tokens."""
+
+from typing import Any, cast
+from uuid import UUID
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers, viewsets
+from rest_framework.exceptions import PermissionDenied
+from rest_framework.generics import get_object_or_404
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from core.api import parse
+from workspaces import tokens
+from workspaces.access import manages, person, workspaces_of
+from workspaces.idempotency import ShownOnce, idempotent
+from workspaces.models import Scope, Token, Workspace
+
+
+class ServiceTokenSerializer(serializers.ModelSerializer[Token]):
+    scopes = serializers.ListField(
+        child=serializers.ChoiceField(Scope.choices),
+        min_length=1,
+        default=[Scope.WRITE.value, Scope.OPENAI.value],
+    )
+    expires_at = serializers.DateTimeField(
+        allow_null=True, default=None, help_text="Null is never, or when the calling token does."
+    )
+    expired = serializers.BooleanField(read_only=True)
+
+    class Meta:
+        model = Token
+        fields = [
+            *("id", "name", "scopes", "workspace", "permissions"),
+            *("expires_at", "expired", "last_used_at", "created_at"),
+        ]
+        read_only_fields = ["workspace", "last_used_at"]
+
+
+class TokenSerializer(ServiceTokenSerializer):
+    workspace = serializers.UUIDField(
+        source="workspace_id",
+        allow_null=True,
+        default=None,
+        help_text="Where the OpenAI-compatible endpoint works. Null is your first.",
+    )
+
+
+class NewTokenSerializer(TokenSerializer):
+    secret = serializers.CharField(allow_null=True, help_text="Shown once: null in a repeat.")
+
+    class Meta(TokenSerializer.Meta):
+        fields = [*TokenSerializer.Meta.fields, "secret"]
+
+
+class Tokens(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet[Token]):
+    queryset = Token.objects.none()
+
+    def terms(self) -> dict[str, Any]:
+        """Return what the request asks of a new token."""
+        tokens.check_room(self.get_queryset())
+        fields = parse(cast(Any, self.serializer_class), self.request.data)
+        maker = cast(Token | None, self.request.auth)
+        expires_at = tokens.expiry_within(maker, fields["expires_at"])
+        return fields | {"expires_at": expires_at, "by": person(self.request)}
+
+    def perform_destroy(self, instance: Token) -> None:
+        tokens.revoke_token(instance, by=person(self.request))
+
+
+class TokenViewSet(Tokens):
+    """Your API tokens. Each acts as you, within its scopes."""
+
+    serializer_class = TokenSerializer
+
+    def get_queryset(self) -> QuerySet[Token]:
+        return person(self.request).tokens.order_by("-created_at")
+
+    @extend_schema(responses={201: NewTokenSerializer})
+    @idempotent
+    def create(self, request: Request) -> Response:
+        user, terms = person(request), self.terms()
+        if named := terms.pop("workspace_id"):
+            terms["workspace"] = get_object_or_404(workspaces_of(user), pk=named)
+        token, secret = tokens.issue_token(user=user, **terms)
+        return ShownOnce(TokenSerializer(token).data, secret=secret)
+
+
+class ServiceTokenViewSet(Tokens):
+    """A workspace's service tokens, for its admins. Each acts as a plain member of its name."""
+
+    serializer_class = ServiceTokenSerializer
+
+    def get_queryset(self) -> QuerySet[Token]:
+        return Token.objects.filter(user__service_of=self._workspace()).order_by("-created_at")
+
+    @extend_schema(responses={201: NewTokenSerializer})
+    @idempotent
+    def create(self, request: Request, workspace_id: UUID) -> Response:
+        token, secret = tokens.issue_service_token(workspace=self._workspace(), **self.terms())
+        return ShownOnce(TokenSerializer(token).data, secret=secret)
+
+    def _workspace(self) -> Workspace:
+        user = person(self.request)
+        workspace = get_object_or_404(workspaces_of(user), pk=self.kwargs["workspace_id"])
+        if not manages(user, workspace):
+            raise PermissionDenied("Only an admin of this workspace can manage its service tokens.")
+        return workspace
