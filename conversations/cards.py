@@ -6,7 +6,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from conversations import folder, workers
+from conversations import folder, milestones, workers
 from conversations.changes import Change
 from conversations.models import Card, Entry, Run
 from conversations.state import open_cards
@@ -29,6 +29,7 @@ def open_card(
     if run.status != RunStatus.WAITING:
         folder.give_up(change, run)
         change.move(run, RunStatus.WAITING, lease_until=None, crashes=0)
+        milestones.reach(change, "run.waiting", run={"id": change.turn.pk, "error": None})
 
 
 def close_card(change: Change, card: Card, status: CardStatus, user: User | None) -> None:

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 from django.utils import timezone
 
-from conversations import board, folder, memory, queue, workers
+from conversations import board, folder, memory, milestones, queue, workers
 from conversations.background import reports
 from conversations.cards import close_card
 from conversations.changes import Change, changing, changing_child
@@ -164,6 +164,7 @@ def end_run(change: Change, run: Run, status: RunStatus, error: Failure | None =
     change.edit(active_at=now)
     if not (run.command or change.parent):
         mark_unseen(change, run)
+        milestones.reach(change, f"run.{status}", run={"id": run.pk, "error": error})
     queue.release_steers(change)
     start_next(change)
 

@@ -102,6 +102,8 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULE = {
     "stop the departed": {"task": "cubeplex.stop_the_departed", "schedule": 30},
+    "deliver webhooks": {"task": "automations.deliver_webhooks", "schedule": 10},
+    "prune deliveries": {"task": "automations.prune_deliveries", "schedule": 3600},
     "forget unsent": {"task": "artifacts.forget_unsent", "schedule": 3600},
     "finish purges": {"task": "cubeplex.finish_purges", "schedule": 15},
     "forget expired": {"task": "workspaces.forget_expired", "schedule": 3600},

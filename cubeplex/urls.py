@@ -26,6 +26,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("agents.connectors.views")),
     path("", include("artifacts.upload_views")),
     path("", include("artifacts.urls")),
+    path("", include("automations.hooks.views")),
     path("", include("conversations.shares.views")),
     path("", include("conversations.urls")),
     path("", include("cubeplex.tidying.views")),

@@ -82,6 +82,7 @@ class Workspace(models.Model):
     name = models.CharField(max_length=100)
     max_permissions = models.CharField(choices=Permissions, default=Permissions.AUTO)
     revision = models.UUIDField(default=uuid4, editable=False)
+    has_webhooks = models.BooleanField(default=False, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

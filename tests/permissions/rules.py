@@ -95,6 +95,18 @@ TABLE = [
     (MEMBER, "PUT,DELETE workspaces/*/connectors/*/credential/"),
     (MANAGER, _under("workspaces/*/", "POST connectors/\nPATCH,DELETE connectors/*/")),
     (READERS_LIST, "GET conversations/ sidebar/ board/ artifacts/ projects/ archived/"),
+    (MEMBER, "GET,POST workspaces/*/webhooks/"),
+    (
+        PERSONAL,
+        _under(
+            "workspaces/*/webhooks/",
+            """
+            GET,PATCH,DELETE */
+            GET */deliveries/ */deliveries/*/
+            POST */secret/ */test/ */deliveries/*/redeliver/
+            """,
+        ),
+    ),
     (MEMBER, "POST memories/"),
     (READERS_LIST, "GET memories/"),
     (READER, "GET,PATCH,DELETE memories/*/\nGET conversations/*/private-use/"),

@@ -94,6 +94,9 @@ class World:
         ids["skills"] = "data-analysis"
         off = {"name": SECRET, "url": "https://a.test/", "auth": "personal_key", "enabled": False}
         ids["connectors"] = Connector.objects.create(workspace=workspace, **off).pk
+        hook = {"url": "https://a.test/", "events": ["run.failed"]}
+        ids["webhooks"] = creator.post(self.path("workspaces/*/webhooks/"), **hook)["id"]
+        ids["deliveries"] = creator.post(self.path("workspaces/*/webhooks/*/test/"))["id"]
         ids["network-presets"] = next(iter(PRESETS))
         ids["folders"] = ServerFolder.objects.create(workspace=workspace, path="/nowhere").pk
         ids["providers"], ids["models"] = Provider.objects.get().pk, Model.objects.get().pk

@@ -51,6 +51,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=100)),
                 ('max_permissions', models.CharField(choices=[('read_only', 'Read only'), ('ask', 'Ask'), ('auto', 'Auto')], default='auto')),
                 ('revision', models.UUIDField(default=uuid.uuid4, editable=False)),
+                ('has_webhooks', models.BooleanField(default=False, editable=False)),
                 ('created_at', models.DateTimeField(auto_now_add=True)),
             ],
         ),

@@ -18,6 +18,7 @@ import {
   Telescope,
   UserRound,
   Users,
+  Webhook,
 } from "lucide-preact";
 import type { ComponentType } from "preact";
 import { lazy } from "../ui/lazy";
@@ -48,6 +49,7 @@ export const PAGES = [
   page("workspace", "memory", "Memory", Brain, () => import("../memories/MemoryPage")),
   page("workspace", "skills", "Skills", ScrollText, () => import("../skills/SkillsPage")),
   page("workspace", "connectors", "Connectors", Plug, () => import("../connectors/ConnectorsPage")),
+  page("workspace", "webhooks", "Webhooks", Webhook, () => import("../webhooks/WebhooksPage")),
   page("workspace", "archived", "Archived", Archive, () => import("../tidying/ArchivedPage")),
   page("workspace", "network", "Network", Globe, () => import("../network/NetworkPage")),
   page(

@@ -1,0 +1,1 @@
+"""Outgoing webhooks: signed calls that tell other programs what has happened."""
