@@ -21,6 +21,7 @@ from core.api import NOT_FOUND, as_refusal, error_body
 from core.database import OUTAGES, database
 from core.errors import RefusalError
 from core.formats import to_json
+from core.handover import ABORT
 
 Scope = dict[str, Any]
 Receive = Callable[[], Awaitable[dict[str, Any]]]
@@ -28,8 +29,10 @@ Send = Callable[[dict[str, Any]], Awaitable[None]]
 App = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 KEEP_ALIVE_EVERY = 15
-# Daphne buffers without limit for a client that does not read. One that does read reconnects.
+MAX_BEHIND_SECONDS = 30
+# Only the launcher's Daphne paces. A stock one would buffer without limit. A client reconnects.
 STREAM_BYTES = 16_000_000
+PACED = {"type": "http.response.body", "more_body": True, "paced": True}
 STREAM_HEADERS = [
     (b"content-type", b"text/event-stream"),
     (b"cache-control", b"no-store"),
@@ -90,20 +93,30 @@ async def _wait_for_run(scope: Scope) -> None:
 
 
 async def _write_events(listener: Listener, send: Send) -> None:
-    sent = 0
+    """Send only as fast as the client reads. Events wait in its outbox, where they are shared."""
+    sent, deadline, clock = 0, 0.0, asyncio.get_running_loop().time
     while sent < STREAM_BYTES:
-        try:
-            async with asyncio.timeout(KEEP_ALIVE_EVERY):
-                notice = await listener.outbox.get()
-        except TimeoutError:
-            body = b": still here\n\n"
-        else:
-            if notice is None or notice.type == "gone":
-                break
-            body = _frame(notice)
+        caught_up = listener.outbox.empty() or not sent
+        if (body := await _next_frame(listener)) is None:
+            break
         sent += len(body)
-        await send({"type": "http.response.body", "body": body, "more_body": True})
+        if caught_up:
+            deadline = clock() + MAX_BEHIND_SECONDS
+        try:
+            async with asyncio.timeout_at(deadline):
+                await send(PACED | {"body": body})
+        except TimeoutError:
+            return await send({"type": ABORT})
     await send({"type": "http.response.body"})
+
+
+async def _next_frame(listener: Listener) -> bytes | None:
+    try:
+        async with asyncio.timeout(KEEP_ALIVE_EVERY):
+            notice = await listener.outbox.get()
+    except TimeoutError:
+        return b": still here\n\n"
+    return None if notice is None or notice.type == "gone" else _frame(notice)
 
 
 def _frame(notice: Notice) -> bytes:

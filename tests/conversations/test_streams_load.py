@@ -50,7 +50,8 @@ def listen(site, scripted):
 def read_until(stream, text):
     seen = b""
     while text.encode() not in seen:
-        assert (more := stream.recv(1 << 20)), seen
+        more = stream.recv(1 << 20)
+        assert more, seen
         seen = seen[-200:] + more
 
 
