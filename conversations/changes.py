@@ -10,7 +10,7 @@ from django.db import models, transaction
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from conversations import events, state
+from conversations import events, milestones, state
 from conversations.models import Conversation, Entry, Message, Run
 from conversations.search.texts import concerns_search
 from conversations.shapes import Row, State
@@ -135,6 +135,7 @@ class Change:
             conversation.save(update_fields=self._fields)
         if self.parent:
             return standing.mirror(self)
+        milestones.note_status(self, was=self._row["status"])
         self.result = state.state(conversation, self.run, self.queue, self._entries.values())
         events.announce(*self._notices())
 

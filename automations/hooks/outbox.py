@@ -92,7 +92,8 @@ def claim(webhook_id: UUID) -> Claim | None:
 
 @transaction.atomic
 def settle(claimed: WebhookDelivery, outcome: Outcome) -> None:
-    if (delivery := WebhookDelivery.objects.select_for_update().filter(pk=claimed.pk).first()) is None:
+    delivery = WebhookDelivery.objects.select_for_update().filter(pk=claimed.pk).first()
+    if delivery is None:
         return
     if delivery.due_at == claimed.due_at:  # Otherwise it has since been queued or claimed again.
         if not outcome["error"]:

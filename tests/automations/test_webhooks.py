@@ -14,8 +14,9 @@ from conversations.models import Run
 from conversations.runs import stop_run
 from cubeplex.tidying.erasing import finish_purges
 from sandboxes.models import PrivateHost
+from tests.agents.test_subagents import script
 from tests.automations.receiver import Receiver
-from tests.scripted import call, script
+from tests.scripted import call
 from tests.services import wait_until
 from workspaces.models import AuditRecord
 
@@ -82,6 +83,18 @@ def test_each_milestone_of_a_turn_is_sent_once_and_signed(person, worker, receiv
     assert [each["id"] for each in reversed(log(person, every))] == [each["id"] for each in told]
 
 
+def test_each_change_of_status_is_sent(person, receiver, send):
+    webhook, chat = add(person, receiver), person.start(backlog=True)
+    for status in ("completed", "completed", "archived"):
+        person.do("PATCH", f"conversations/{chat}/", {"status": status})
+    person.post(f"conversations/{chat}/restore/")
+    send(3)
+    told = [each["data"] for each in receiver.events(webhook)]
+    assert [(each["previous_status"], each["status"]) for each in told] == [
+        *(("backlog", "completed"), ("completed", "archived"), ("archived", "completed"))
+    ]
+
+
 def test_an_event_commits_with_its_cause_and_costs_nothing_unwanted(person, model, receiver):
     webhook = add(person, receiver, events=["run.stopped"])
     run = Run.objects.get(pk=person.send(person.start(), "Hello"))
@@ -118,7 +131,7 @@ def test_a_webhook_tells_only_of_what_its_owner_can_see(
     assert log(person, admins) == []
     assert person.ask("POST", f"{admins['path']}deliveries/{queued['id']}/redeliver/")[0] == 404
 
-    teammate.do("DELETE", f"conversations/{shared}/")
+    teammate.post(f"conversations/{shared}/archive/")
     teammate.post(f"conversations/{shared}/purge/")
     finish_purges()
     assert [str(each.conversation_id) for each in deliveries.all()] == [private]

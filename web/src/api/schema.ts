@@ -1149,6 +1149,22 @@ export interface components {
             /** @description Shown once: null in a repeat. */
             secret: string | null;
         };
+        NewWebhook: {
+            /** Format: uuid */
+            readonly id: string;
+            url: string;
+            events: ("run.completed" | "run.failed" | "run.stopped" | "run.waiting" | "task.status_changed")[];
+            enabled?: boolean;
+            /**
+             * @description That of its newest delivery.
+             * @enum {string|null}
+             */
+            readonly last_status: "pending" | "delivered" | "failed" | null;
+            /** Format: date-time */
+            readonly created_at: string;
+            /** @description Shown once: null in a repeat. */
+            secret: string | null;
+        };
         Offer: {
             /** @description The provider's id for the model. */
             name: string;
@@ -1469,6 +1485,32 @@ export interface components {
             previous?: string | null;
             results: components["schemas"]["Token"][];
         };
+        PaginatedWebhookDeliveryList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["WebhookDelivery"][];
+        };
+        PaginatedWebhookList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["Webhook"][];
+        };
         PaginatedWorkspaceList: {
             /**
              * Format: uri
@@ -1632,6 +1674,11 @@ export interface components {
             public_shares?: boolean;
             /** @description Only site admins may purge. */
             purge_reserved?: boolean;
+        };
+        PatchedWebhookRequest: {
+            url?: string;
+            events?: ("run.completed" | "run.failed" | "run.stopped" | "run.waiting" | "task.status_changed")[];
+            enabled?: boolean;
         };
         PatchedWholeSkillRequest: {
             /** @description Letters, digits and hyphens. No command's name. */
@@ -2710,6 +2757,54 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        Webhook: {
+            /** Format: uuid */
+            readonly id: string;
+            url: string;
+            events: ("run.completed" | "run.failed" | "run.stopped" | "run.waiting" | "task.status_changed")[];
+            enabled?: boolean;
+            /**
+             * @description That of its newest delivery.
+             * @enum {string|null}
+             */
+            readonly last_status: "pending" | "delivered" | "failed" | null;
+            /** Format: date-time */
+            readonly created_at: string;
+        };
+        WebhookDelivery: {
+            /** Format: uuid */
+            readonly id: string;
+            readonly event: string;
+            /** Format: uuid */
+            readonly conversation: string | null;
+            /** @description The JSON that is signed and sent. */
+            readonly body: string;
+            /** @enum {string} */
+            readonly status: "pending" | "delivered" | "failed";
+            /**
+             * Format: date-time
+             * @description Of its next try.
+             */
+            readonly due_at: string | null;
+            /** @description Its tries, oldest first. */
+            readonly log: components["schemas"]["WebhookTry"][];
+            /** Format: date-time */
+            readonly created_at: string;
+        };
+        WebhookRequest: {
+            url: string;
+            events: ("run.completed" | "run.failed" | "run.stopped" | "run.waiting" | "task.status_changed")[];
+            enabled?: boolean;
+        };
+        WebhookTry: {
+            /** Format: date-time */
+            at: string;
+            /** @description The receiver's, if it answered. */
+            status: number | null;
+            /** @description Empty for a success. */
+            error: string;
+            milliseconds: number;
         };
         WholeSkill: {
             /** @description Letters, digits and hyphens. No command's name. */

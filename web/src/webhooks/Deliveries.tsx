@@ -47,11 +47,18 @@ function useFollowed(first: Delivery, path: string, onChange: () => void) {
     const timer = setTimeout(look, Math.min(wait, Math.max(untilDue, WHILE_DUE_MS)));
     return () => clearTimeout(timer);
   }, [delivery]);
-  return [delivery, (fresh: Delivery) => setHeld({ delivery: fresh, wait: FIRST_LOOK_MS })] as const;
+  return [
+    delivery,
+    (fresh: Delivery) => setHeld({ delivery: fresh, wait: FIRST_LOOK_MS }),
+  ] as const;
 }
 
 function Item({ first, path, onChange }: Props & { first: Delivery }) {
-  const [{ event, status, log, due_at, created_at, body }, set] = useFollowed(first, path, onChange);
+  const [{ event, status, log, due_at, created_at, body }, set] = useFollowed(
+    first,
+    path,
+    onChange,
+  );
   const redeliver = () => api.post<Delivery>(`${path}redeliver/`).then(set, toastError);
   const problem = status !== "delivered" && log.at(-1)?.error;
   return (

@@ -24,7 +24,7 @@ export function WebhookRow({ webhook, path, onChange }: Props) {
   const [wanted, setWanted] = useState<boolean | null>(null);
   const { error, run } = useAttempt();
   const close = () => setDialog(null);
-  const enabled = wanted ?? webhook.enabled;
+  const enabled = wanted ?? !!webhook.enabled;
 
   async function flip() {
     setWanted(!enabled);
@@ -93,7 +93,12 @@ export function WebhookRow({ webhook, path, onChange }: Props) {
         <WebhookDialog path={path} webhook={webhook} onSaved={onChange} onClose={close} />
       )}
       {dialog === "secret" && (
-        <FormDialog title="Replace the secret?" verb="Replace" submit={replaceSecret} onClose={close}>
+        <FormDialog
+          title="Replace the secret?"
+          verb="Replace"
+          submit={replaceSecret}
+          onClose={close}
+        >
           <p class="muted">
             Deliveries are signed with the new one at once. Those that your receiver refuses
             meanwhile are tried again.
