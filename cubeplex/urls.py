@@ -45,7 +45,7 @@ api: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("api/v1/", include(api)),
     re_path(r"^api/", no_such_endpoint),
-    re_path(r"^(?:[wcp]/[^/]+/?|(?:library|bookmarks)/[^/]+/?|settings(?:/.*)?)?$", shell),
+    re_path(r"^(?:[wcp]/[^/]+/?|(?:tasks|library|bookmarks)/[^/]+/?|settings(?:/.*)?)?$", shell),
     re_path(r"^accounts/(?:email|confirm-email|password/reset)/", ask_an_admin),
     path("accounts/password/change/", RedirectView.as_view(url="/settings/profile")),
     path("accounts/", include("allauth.urls")),

@@ -17,6 +17,7 @@ import { lazy, onDemand, Waiting } from "./ui/lazy";
 import { Toasts } from "./ui/Toasts";
 import "./app.css";
 
+const BoardPage = lazy(() => import("./board/BoardPage"));
 const BookmarksPage = lazy(() => import("./marks/BookmarksPage"));
 const LibraryPage = lazy(() => import("./artifacts/LibraryPage"));
 const Settings = lazy(() => import("./settings/Settings"));
@@ -59,6 +60,7 @@ function CurrentPage() {
   const conversation = openConversation.value;
   if (conversation) return <Chat key={conversation.key} conversation={conversation} />;
 
+  if (page === "tasks" && id === workspace.value?.id) return <BoardPage workspace={id} />;
   if (page === "bookmarks" && id === workspace.value?.id) {
     return (
       <>

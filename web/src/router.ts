@@ -3,7 +3,7 @@
 import { batch, computed, signal } from "@preact/signals";
 
 export type Route = {
-  page: "workspace" | "project" | "conversation" | "library" | "bookmarks" | "settings";
+  page: "workspace" | "project" | "conversation" | "tasks" | "library" | "bookmarks" | "settings";
   id: string;
 };
 
@@ -11,6 +11,7 @@ const PAGES: Record<string, Route["page"]> = {
   w: "workspace",
   p: "project",
   c: "conversation",
+  tasks: "tasks",
   library: "library",
   bookmarks: "bookmarks",
   settings: "settings",

@@ -17,6 +17,7 @@ import "./chat.css";
 // The Markdown renderer outweighs the rest of the app, and the composer need not wait for it.
 const Timeline = lazy(() => import("../timeline/Timeline"));
 const ArchivedBanner = lazy(() => import("../tidying/ArchivedBanner"));
+const RestingBanner = lazy(() => import("../board/RestingBanner"));
 const UpNext = lazy(() => import("./upnext/UpNext"));
 
 export function Chat({ conversation }: { conversation: Conversation }) {
@@ -26,6 +27,7 @@ export function Chat({ conversation }: { conversation: Conversation }) {
     () => !!head.value?.queue.length || outbox.messages.value.some((each) => each.shows === "row"),
   ).value;
   const archived = useComputed(() => head.value?.archived && id.value).value;
+  const status = useComputed(() => head.value?.status).value;
   useLayoutEffect(() => keepDraft(conversation), [conversation]);
   useEffect(Timeline.preload, []);
   useEffect(() => {
@@ -59,9 +61,12 @@ export function Chat({ conversation }: { conversation: Conversation }) {
         <div class="dock">
           {archived ? (
             <ArchivedBanner id={archived} />
+          ) : status === "completed" ? (
+            <RestingBanner conversation={conversation} />
           ) : (
             <>
               <ProjectNotice conversation={conversation} />
+              {status === "backlog" && <RestingBanner conversation={conversation} />}
               <Banners conversation={conversation} />
               {waiting && <UpNext conversation={conversation} />}
               <Composer conversation={conversation} />

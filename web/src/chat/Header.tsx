@@ -19,6 +19,7 @@ import { TitleField } from "./TitleField";
 import "./share.css";
 
 const sharing = onDemand(() => import("./ShareDialog"));
+const statusMenu = onDemand(() => import("../board/StatusMenu"));
 
 export function Header({ conversation }: { conversation: Conversation }) {
   useLayoutEffect(() => endHeaderAction, []);
@@ -32,6 +33,7 @@ export function Header({ conversation }: { conversation: Conversation }) {
   };
   const label = "Conversation menu";
   const ShareDialog = headerAction.value === "share" && sharing.value?.default;
+  const StatusMenu = statusMenu.value?.default;
   return (
     <TopBar title={head.title}>
       <ProjectCrumb conversation={conversation} />
@@ -44,6 +46,7 @@ export function Header({ conversation }: { conversation: Conversation }) {
           </button>
         </h1>
       )}
+      {StatusMenu && <StatusMenu row={head} />}
       <Button
         small
         variant="ghost"

@@ -57,8 +57,8 @@ export function ConversationRow({ row }: { row: Row }) {
   );
 }
 
-function RunMark({ row: { run_status, creator } }: { row: Row }) {
+function RunMark({ row: { run_status, assignee } }: { row: Row }) {
   if (run_status !== "waiting") return run_status && <Spinner />;
-  if (creator === me.value?.id) return <Badge tone="warning">Your turn</Badge>;
+  if (assignee === me.value?.id) return <Badge tone="warning">Your turn</Badge>;
   return <span class="row-waiting" role="img" aria-label={WAITING} title={WAITING} />;
 }

@@ -9,6 +9,7 @@ import {
   Plug,
   ScrollText,
   Settings,
+  SquareKanban,
   SquarePen,
 } from "lucide-preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
@@ -119,6 +120,7 @@ export function Sidebar() {
 
 function Links({ workspace }: { workspace: string }) {
   const links = [
+    { page: "tasks", label: "Tasks", Icon: SquareKanban, id: workspace },
     { page: "bookmarks", label: "Bookmarks", Icon: Bookmark, id: workspace },
     { page: "library", label: "Library", Icon: LibraryBig, id: workspace },
     { page: "settings", label: "Skills", Icon: ScrollText, id: "skills" },

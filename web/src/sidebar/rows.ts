@@ -17,6 +17,11 @@ export const rowsError = signal("");
 export const morePath = signal<string | null>(null);
 /** Rises when a conversation may have come into view or left it, so that other lists reload. */
 export const comingsAndGoings = signal(0);
+/** Other lists that follow the same news. A null row has gone; `wholly` includes later pages. */
+export const watchers = new Set<{
+  row(id: string, row: Row | null): void;
+  stale(wholly: boolean): void;
+}>();
 
 const REFRESH_AFTER_MS = 200;
 let refreshTimer: number | undefined;
@@ -56,6 +61,7 @@ function firstPath(): string {
 
 export async function refreshRows(): Promise<void> {
   if (!workspaceId.value) return;
+  for (const each of watchers) each.stale(false);
   const mine = new Map<string, Row | null>();
   hints = mine;
   try {
@@ -87,6 +93,7 @@ export async function refreshRows(): Promise<void> {
 
 /** Drops the later pages, among which rows may have come. */
 export function restartRows(): void {
+  for (const each of watchers) each.stale(true);
   rows.value = null;
   void refreshRows();
 }
@@ -129,9 +136,10 @@ export async function loadMoreRows(): Promise<void> {
 export function putRow(given: Row): void {
   const { id, workspace, project, title, creator, open, run_status, created_at, active_at } = given;
   const { archived, status, assignee } = given;
+  for (const each of watchers) each.row(id, given);
   if (workspace !== workspaceId.value) return;
   if (archived || (projectId.value && project !== projectId.value)) {
-    dropRow(id);
+    unlist(id);
     return;
   }
   const row = {
@@ -153,6 +161,11 @@ export function putRow(given: Row): void {
 }
 
 export function dropRow(id: string): void {
+  for (const each of watchers) each.row(id, null);
+  unlist(id);
+}
+
+function unlist(id: string): void {
   hints?.set(id, null);
   rows.value = rows.value?.filter((row) => row.id !== id) ?? null;
 }

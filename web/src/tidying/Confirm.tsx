@@ -27,7 +27,9 @@ export function ask(question: Question): void {
   const onClose = () => {
     render(null, root);
     root.remove();
-    const fallback = document.querySelector<HTMLElement>("#composer, .archived-bar select");
+    const fallback = document.querySelector<HTMLElement>(
+      '#composer, .archived-bar select, [data-moved="true"] > a',
+    );
     for (const next of [beside, fallback]) {
       if (document.activeElement === document.body) next?.focus();
     }
