@@ -12,6 +12,7 @@ from rest_framework.response import Response
 
 from core.database import OUTAGES
 from core.errors import RefusalError
+from core.validation import faults
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +33,17 @@ class ErrorSerializer(serializers.Serializer[None]):
     code = serializers.CharField(help_text="Stable, for programs.")
     message = serializers.CharField(help_text="A sentence that a person can act on.")
 
+    def get_fields(self) -> dict[str, Any]:
+        about = "With the code `invalid`: what is wrong, by the name of each field at fault."
+        each = serializers.DictField(child=serializers.CharField(), required=False, help_text=about)
+        return super().get_fields() | {"fields": each}
+
+
+class InvalidError(RefusalError):
+    def __init__(self, sentences: dict[str, str]) -> None:
+        super().__init__("invalid", " ".join(sentences.values()))
+        self.fields = {name: sentence for name, sentence in sentences.items() if name}
+
 
 def parse(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
     """Return the valid fields of a body or query, or raise what is wrong with them."""
@@ -50,7 +62,7 @@ def as_refusal(error: Exception) -> RefusalError | None:
         case RequestDataTooBig():
             return TOO_LARGE
         case exceptions.ValidationError():
-            return RefusalError("invalid", " ".join(_sentences(error.detail)))
+            return InvalidError(faults(error.detail))
         case exceptions.Throttled():
             refusal = RefusalError("throttled", str(error.detail), status=429)
             refusal.retry_after = getattr(error, "wait", None)
@@ -63,8 +75,9 @@ def as_refusal(error: Exception) -> RefusalError | None:
     return None
 
 
-def error_body(refusal: RefusalError) -> dict[str, str]:
-    return {"code": refusal.code, "message": refusal.message}
+def error_body(refusal: RefusalError) -> dict[str, Any]:
+    fields = {"fields": refusal.fields} if isinstance(refusal, InvalidError) else {}
+    return {"code": refusal.code, "message": refusal.message, **fields}
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response:
@@ -82,12 +95,3 @@ def no_such_endpoint(request: HttpRequest) -> JsonResponse:
     hint = "See /api/v1/docs/." if request.path.endswith("/") else "Addresses end with a slash."
     refusal = RefusalError("not_found", f"There is no such endpoint. {hint}", status=404)
     return JsonResponse(error_body(refusal), status=refusal.status)
-
-
-def _sentences(detail: Any, field: str = "") -> list[str]:
-    if isinstance(detail, dict):
-        paths = {key: "" if key == "non_field_errors" else f"{key}: " for key in detail}
-        return [line for key in detail for line in _sentences(detail[key], field + paths[key])]
-    if isinstance(detail, list):
-        return [line for item in detail for line in _sentences(item, field)]
-    return [f"{field}{detail}"]

@@ -1,5 +1,6 @@
 """Teaches the OpenAPI schema our errors, our typed dictionaries and the event stream."""
 
+from http import HTTPStatus
 from typing import Any
 
 from drf_spectacular import openapi
@@ -9,15 +10,33 @@ from typing_extensions import is_typeddict
 
 from conversations.events import Event
 from core.api import ErrorSerializer
+from cubeplex.operation_names import operation_id, tag
 
 REF = "#/components/schemas/{model}"
+REFUSALS = {"429": "TooManyRequests", "4XX": "Refused", "5XX": "Unavailable"}
 
 
 class AutoSchema(openapi.AutoSchema):
+    def get_operation_id(self) -> str:
+        return operation_id(self.method, self.path, is_list=self._is_list_view())
+
+    def get_tags(self) -> list[str]:
+        return [tag(self.path)]
+
+    def get_summary(self) -> str:
+        return self.get_operation_id().replace("_", " ").capitalize()
+
     def _get_response_bodies(self, *args: Any, **kwargs: Any) -> Any:
-        bodies = super()._get_response_bodies(*args, **kwargs)
-        refusal = self._get_response_for_code(ErrorSerializer, "default")  # type: ignore[no-untyped-call]
-        return {**bodies, "default": refusal | {"description": "Refused, with the cause."}}
+        self.resolve_serializer(ErrorSerializer(), "response")
+        shared = {code: {"$ref": f"#/components/responses/{to}"} for code, to in REFUSALS.items()}
+        own = super()._get_response_bodies(*args, **kwargs)
+        for code, response in own.items():
+            if code.isdigit() and not response["description"]:
+                response["description"] = HTTPStatus(int(code)).phrase
+            if "*/*" in (content := response.get("content", {})):
+                # Generators know this type as bytes, and skip a wildcard.
+                response["content"] = {"application/octet-stream": content["*/*"], **content}
+        return own | {code: ref for code, ref in shared.items() if code not in own}
 
 
 class TypedDictExtension(OpenApiSerializerExtension):
@@ -50,17 +69,39 @@ def describe_events(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     result["paths"]["/api/v1/conversations/{id}/events/"] = {
         "get": sibling
         | {
-            "operationId": "conversations_events",
-            "description": "Server-sent events. A change's id is its `seq`.",
+            "operationId": "stream_conversation_events",
+            "summary": "Stream conversation events",
+            "description": (
+                "Server-sent events, until you disconnect. The first is the conversation as it "
+                "stands. A change's id is its `seq`: send it as `Last-Event-ID` to resume."
+            ),
             "parameters": [
                 *(each for each in sibling["parameters"] if each["in"] == "path"),
                 {"in": "header", "name": "Last-Event-ID", "schema": {"type": "integer"}},
             ],
             "responses": {
                 "200": {"description": "The events.", "content": stream},
-                "default": sibling["responses"]["default"],
+                **{code: sibling["responses"][code] for code in REFUSALS},
             },
         }
+    }
+    return result
+
+
+def describe_refusals(result: dict[str, Any], **_: Any) -> dict[str, Any]:
+    error = {"content": {"application/json": {"schema": {"$ref": REF.format(model="Error")}}}}
+    wait = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
+    result["components"]["responses"] = {
+        "TooManyRequests": {
+            "description": "Past a rate limit.",
+            "headers": {"Retry-After": wait},
+            **error,
+        },
+        "Refused": {
+            "description": "Refused, with the cause. What you may not see is 404.",
+            **error,
+        },
+        "Unavailable": {"description": "The server, or one that it relies on, failed.", **error},
     }
     return result
 

@@ -173,7 +173,10 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Make a bearer token under Settings, API tokens.",
     "VERSION": "1",
     "OAS_VERSION": "3.1.0",
-    "POSTPROCESSING_HOOKS": ["cubeplex.schema.describe_events"],
+    "POSTPROCESSING_HOOKS": [
+        "cubeplex.schema.describe_events",
+        "cubeplex.schema.describe_refusals",
+    ],
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
     "SCHEMA_PATH_PREFIX": "/api/v1",

@@ -39,7 +39,7 @@ class ConnectorViewSet(viewsets.GenericViewSet[Connector]):
     def get_object(self) -> Connector:
         return get_object_or_404(Connector, workspace=self.member.workspace, pk=self.kwargs["pk"])
 
-    @extend_schema(responses=shapes.ConnectorStates, operation_id="workspaces_connectors_list")
+    @extend_schema(responses=shapes.ConnectorStates, operation_id="list_workspace_connectors")
     def every(self, request: Request, workspace_id: UUID) -> Response:
         """The workspace's connectors, as you reach them."""
         found = Connector.objects.filter(workspace=self.member.workspace).order_by("created_at")

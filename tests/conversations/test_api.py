@@ -54,7 +54,7 @@ def test_nobody_but_its_creator_can_reach_a_conversation(person, teammate, outsi
         ({"text": "/stop"}, "not_a_message", "runs/ID/stop/"),
         ({"text": "x" * (MAX_CHARACTERS + 1)}, "message_too_long", "500,000"),
         ({"text": "长" * 300_000}, "message_too_long", "200,000 tokens"),
-        ({}, "invalid", "text: This field is required."),
+        ({}, "invalid", "The text field is required."),
         ({"text": "Hi", "effort": "huge"}, "invalid", "effort"),
         ({"text": "Hi", "model": "nope"}, "unknown_model", "nope"),
         (["Hi"], "invalid", "Expected a dictionary"),
