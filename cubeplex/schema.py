@@ -35,7 +35,7 @@ class AutoSchema(openapi.AutoSchema):
                 response["description"] = HTTPStatus(int(code)).phrase
             if "*/*" in (content := response.get("content", {})):
                 # Generators know this type as bytes, and skip a wildcard.
-                response["content"] = {"application/octet-stream": content["*/*"], **content}
+                response["content"] = {"application/octet-stream": content["*/*"], "*/*": {}}
         return own | {code: ref for code, ref in shared.items() if code not in own}
 
 
@@ -65,7 +65,10 @@ def describe_events(result: dict[str, Any], **_: Any) -> dict[str, Any]:
     event = _json_schema(Event)
     result["components"]["schemas"] |= event.pop("$defs") | {"Event": event}
     sibling = result["paths"]["/api/v1/conversations/{id}/"]["get"]
-    stream = {"text/event-stream": {"schema": {"$ref": REF.format(model="Event")}}}
+    text: dict[str, Any] = {"type": "string"}
+    data = {"contentMediaType": "application/json", "contentSchema": _ref("Event")}
+    frame = {"type": "object", "properties": {"id": text, "event": text, "data": text | data}}
+    stream = {"text/event-stream": {"schema": frame}}
     result["paths"]["/api/v1/conversations/{id}/events/"] = {
         "get": sibling
         | {
@@ -89,7 +92,7 @@ def describe_events(result: dict[str, Any], **_: Any) -> dict[str, Any]:
 
 
 def describe_refusals(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    error = {"content": {"application/json": {"schema": {"$ref": REF.format(model="Error")}}}}
+    error = {"content": {"application/json": {"schema": _ref("Error")}}}
     wait = {"description": "Seconds to wait.", "schema": {"type": "integer"}}
     result["components"]["responses"] = {
         "TooManyRequests": {
@@ -104,6 +107,10 @@ def describe_refusals(result: dict[str, Any], **_: Any) -> dict[str, Any]:
         "Unavailable": {"description": "The server, or one that it relies on, failed.", **error},
     }
     return result
+
+
+def _ref(name: str) -> dict[str, Any]:
+    return {"$ref": REF.format(model=name)}
 
 
 def _json_schema(shape: Any) -> dict[str, Any]:

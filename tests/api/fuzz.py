@@ -16,7 +16,7 @@ import pytest
 import schemathesis
 from celery import current_app
 from django.core import signals
-from django.db import close_old_connections
+from django.db import close_old_connections, connection
 from django.http.request import HttpHeaders
 from schemathesis.engine import events, from_schema
 
@@ -62,18 +62,22 @@ class Site:
         self.web = web
 
     def __call__(self, environ, start_response):
+        environ["REMOTE_ADDR"] = "127.0.0.1"
         if environ["REQUEST_METHOD"] == "GET" and (
             live := AHEAD_OF_DJANGO.fullmatch(environ["PATH_INFO"])
         ):
             return self._first_part(f"{live[1]}?{environ['QUERY_STRING']}", environ, start_response)
         with taken_back():
-            return [b"".join(wsgi(environ, start_response))]
+            body = b"".join(wsgi(environ, start_response))
+            if not connection.needs_rollback:
+                connection.check_constraints()  # Those that a commit would have checked.
+        return [body]
 
     def _first_part(self, address, environ, start_response):
         """An event stream never ends, so its first event stands for it."""
-        connection = self.web.open("http", address, **HttpHeaders(environ))
-        start, body = connection.take(), connection.take()
-        connection.close()
+        call = self.web.open("http", address, **HttpHeaders(environ))
+        start, body = call.take(), call.take()
+        call.close()
         headers = [(name.decode(), value.decode()) for name, value in start["headers"]]
         start_response(f"{start['status']} {HTTPStatus(start['status']).phrase}", headers)
         return [body["body"]]
@@ -87,7 +91,11 @@ class Aim:
         # The namespace stops connections, but not what names a server's path or a program.
         self.pins = {"folder": self.folder, "source": f"{folder}/a.gguf"}
         self.pins |= {"command": "true", "setup_script": "true"}
-        self.pins |= {"git_url": f"{Provider.objects.get().base_url}/a.git"}
+        far_end = Provider.objects.get().base_url
+        self.pins |= {"git_url": f"{far_end}/a.git"}
+        # What chance would seldom get right. Half of the cases get these, and so go further.
+        self.likely = {"path": "a.txt", "name": "a", "entry": 1, "time_zone": "Europe/Berlin"}
+        self.likely |= {"url": far_end, "base_url": far_end, "cron": "0 9 * * *"}
 
     def at(self, case):
         drawn = ascii([case.path_parameters, case.query, case.body]).encode()
@@ -103,8 +111,8 @@ class Aim:
                     fields[name] = pins[name]
                 elif name in IDS and is_real:
                     fields[name] = real(value, self.ids[IDS[name]])
-                elif name == "path" and is_real and is_real % 2:
-                    fields[name] = "a.txt"
+                elif name in self.likely and is_real % 2:
+                    fields[name] = self.likely[name]
 
 
 def real(value, known):

@@ -57,7 +57,7 @@ def test_nobody_but_its_creator_can_reach_a_conversation(person, teammate, outsi
         ({}, "invalid", "The text field is required."),
         ({"text": "Hi", "effort": "huge"}, "invalid", "effort"),
         ({"text": "Hi", "model": "nope"}, "unknown_model", "nope"),
-        (["Hi"], "invalid", "Expected a dictionary"),
+        (["Hi"], "invalid", "must be an object"),
         (b'{"text": ', "parse_error", "JSON"),
         (b"\xff\xfe", "parse_error", "JSON"),
         (b"[" * 100_000, "parse_error", "nested"),
