@@ -20,6 +20,7 @@ from django.db import close_old_connections, connection
 from django.http.request import HttpHeaders
 from schemathesis.engine import events, from_schema
 
+from core import unprivileged
 from cubeplex.asgi import wsgi
 from providers.models import Provider
 from tests.factories import MemberFactory
@@ -131,7 +132,10 @@ def no_network():
 
 
 @pytest.fixture
-def api(transactional_db, worker, web, tmp_path, monkeypatch):
+def api(transactional_db, worker, web, tmp_path, monkeypatch, settings):
+    settings.RATE_LIMIT = 10**6
+    if unprivileged.OWNER:
+        os.chown(tmp_path, *unprivileged.OWNER)  # Or no project could have it.
     owner = Person(MemberFactory(role="owner", user__site_admin=True))
     aim = Aim(World(owner, owner), tmp_path)
     worker.shut_down()

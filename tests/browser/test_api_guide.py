@@ -64,7 +64,8 @@ def test_a_generated_client_sends_a_message_and_reads_the_reply(run):
 def test_the_schemas_page_loads_nothing_from_another_host(new_tab, site):
     page, fetched = new_tab(None).page, []
     page.on("request", lambda request: fetched.append(request.url))
-    page.goto("/api/v1/docs/#/cards/answer_card")
+    page.goto("/api/v1/docs/")
+    page.get_by_role("link", name="cards", exact=True).click()
+    page.get_by_text("Answer card", exact=True).click()
     expect(page.get_by_text("Retry-After")).to_be_visible()
-    page.screenshot(path="/tmp/docs-page.png")  # TEMP
     assert [url for url in fetched if not url.startswith((site.url, "data:"))] == []

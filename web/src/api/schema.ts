@@ -522,6 +522,10 @@ export interface components {
             code: string;
             /** @description A sentence that a person can act on. */
             message: string;
+            /** @description With the code `invalid`: what is wrong, by the name of each field at fault. */
+            fields?: {
+                [key: string]: string;
+            };
         };
         /** Failure */
         Failure: {
@@ -3063,7 +3067,37 @@ export interface components {
         };
         Event: components["schemas"]["ChangeEvent"] | components["schemas"]["DeltaEvent"] | components["schemas"]["RowEvent"] | components["schemas"]["RowsEvent"] | components["schemas"]["RowGoneEvent"] | components["schemas"]["GoneEvent"] | components["schemas"]["MarkEvent"];
     };
-    responses: never;
+    responses: {
+        /** @description Past a rate limit. */
+        TooManyRequests: {
+            headers: {
+                /** @description Seconds to wait. */
+                "Retry-After"?: number;
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Error"];
+            };
+        };
+        /** @description Refused, with the cause. What you may not see is 404. */
+        Refused: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Error"];
+            };
+        };
+        /** @description The server, or one that it relies on, failed. */
+        Unavailable: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
+                "application/json": components["schemas"]["Error"];
+            };
+        };
+    };
     parameters: never;
     requestBodies: never;
     headers: never;
