@@ -1,3 +1,4 @@
 """Django finds this app's models from here."""
 
 from automations.hooks import models as hooks  # noqa: F401
+from automations.openai import models as openai  # noqa: F401

@@ -127,7 +127,7 @@ class Change:
         conversation = self.conversation
         conversation.seq = self.seq
         self._save_run()
-        if not self.parent:
+        if conversation.listed and not self.parent:
             self._leave_for_search()
         if conversation._state.adding:
             conversation.save(force_insert=True)
@@ -147,7 +147,8 @@ class Change:
         if self._row["open"] and not conversation.open:
             everyone = topic_for(conversation.workspace_id, EVERYONE)
             notices = [*events.access_narrowed(conversation, everyone), *notices]
-        if (row := self._sidebar_row()) != self._row or self.seq == 1 or self._was_deleted:
+        row = self._sidebar_row()
+        if conversation.listed and (row != self._row or self.seq == 1 or self._was_deleted):
             notices.append(events.notice(audience(conversation), {"type": "row", **row}))
         return notices + self.notices
 

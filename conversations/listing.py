@@ -17,7 +17,7 @@ SHOWN = ["pk", "workspace_id", "project_id", "creator_id", "title", "open", "run
 SHOWN += ["created_at", "active_at", "archived_at", "status", "assignee_id"]
 # Built once: putting it together costs more than PostgreSQL takes to answer it.
 ROWS = Conversation.objects.annotate(run_status=STATUS).values_list(*SHOWN, named=True)
-ROWS = ROWS.order_by(ORDERS["activity"])
+ROWS = ROWS.filter(listed=True).order_by(ORDERS["activity"])
 
 
 def rows_for(user_id: UUID) -> QuerySet[Any]:

@@ -59,6 +59,7 @@ class Conversation(models.Model):
     title = models.CharField(max_length=200, blank=True)
     titled = models.BooleanField(default=False, help_text="A person or the model chose the title.")
     open = models.BooleanField(default=False, help_text="To every member of the workspace.")
+    listed = models.BooleanField(default=True, help_text="In the sidebar, the board and search.")
     permissions = models.CharField(choices=Permissions, default=Permissions.ASK)
     model = models.CharField(blank=True, help_text="That of the last message.")
     effort = models.CharField(choices=Effort, default=Effort.MEDIUM)

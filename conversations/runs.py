@@ -162,7 +162,7 @@ def end_run(change: Change, run: Run, status: RunStatus, error: Failure | None =
     now = timezone.now()
     change.move(run, status, error=error, retry=None, lease_until=None, ended_at=now)
     change.edit(active_at=now)
-    if not (run.command or change.parent):
+    if change.conversation.listed and not (run.command or change.parent):
         mark_unseen(change, run)
         milestones.reach(change, f"run.{status}", run={"id": run.pk, "error": error})
     queue.release_steers(change)

@@ -39,9 +39,10 @@ def common_reader(conversation: Conversation) -> UUID:
 
 
 def seen_from(conversation: Conversation) -> QuerySet[Conversation]:
-    """Return the conversations that everyone who can read this one may see."""
+    """Return the listed conversations that everyone who can read this one may see."""
     reader = common_reader(conversation)
-    return Conversation.objects.filter(_member_may_see(reader), workspace=conversation.workspace_id)
+    listed = Conversation.objects.filter(workspace=conversation.workspace_id, listed=True)
+    return listed.filter(_member_may_see(reader))
 
 
 def _member_may_see(member: UUID | F) -> Q:

@@ -19,6 +19,7 @@ wsgi: Any = get_wsgi_application()
 pool: Any = WSGIMiddleware(wsgi, workers=THREADS)
 django: Any = with_handover(pool)
 
+from automations.openai.endpoint import endpoint as openai  # noqa: E402
 from conversations.live.http import after_waiting, event_stream  # noqa: E402
 from conversations.live.screen import screen  # noqa: E402
 from conversations.live.socket import SocketConsumer  # noqa: E402
@@ -30,11 +31,13 @@ live: Any = {
     "socket": SocketConsumer.as_asgi(),
     "screen": screen,
     "events": event_stream,
+    "openai": openai,
     "run": after_waiting(django),
 }
 http: Any = [
     path("api/v1/conversations/<uuid:pk>/events/", live["events"]),
     path("api/v1/runs/<uuid:pk>/", live["run"]),
+    path("api/openai/<path:rest>", live["openai"]),
     re_path("", django),
 ]
 websocket: Any = [

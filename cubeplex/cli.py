@@ -15,6 +15,10 @@ def main() -> None:
             from cubeplex.launcher.up import up
 
             up()
+        elif sys.argv[1:2] == ["ask"]:
+            from cubeplex.ask import command
+
+            sys.exit(command.main(sys.argv[2:]))
         else:
             _run_django_command()
     except RefusalError as refusal:

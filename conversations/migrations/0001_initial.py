@@ -40,6 +40,7 @@ class Migration(migrations.Migration):
                 ('title', models.CharField(blank=True, max_length=200)),
                 ('titled', models.BooleanField(default=False, help_text='A person or the model chose the title.')),
                 ('open', models.BooleanField(default=False, help_text='To every member of the workspace.')),
+                ('listed', models.BooleanField(default=True, help_text='In the sidebar, the board and search.')),
                 ('permissions', models.CharField(choices=[('read_only', 'Read only'), ('ask', 'Ask'), ('auto', 'Auto')], default='ask')),
                 ('model', models.CharField(blank=True, help_text='That of the last message.')),
                 ('effort', models.CharField(choices=[('off', 'Off'), ('low', 'Low'), ('medium', 'Medium'), ('high', 'High'), ('max', 'Max')], default='medium')),

@@ -1,13 +1,16 @@
 """Refuses an oversized request as it arrives. Daphne would spool all of it before asking Django."""
 
 import asyncio
+from collections.abc import Callable
 
 from daphne.http_protocol import WebRequest
 from django.conf import settings
 
 from agents.skills import archives
 from artifacts import uploads
+from automations.openai import errors as openai
 from core.api import MAX_BODY_BYTES, TOO_LARGE, error_body
+from core.errors import RefusalError
 from core.formats import to_json
 
 # Many clients read nothing until they have sent everything, and would see only a reset if we
@@ -22,6 +25,7 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
     _received = 0
     _refused = False
     _limit, _refusal = MAX_BODY_BYTES, TOO_LARGE
+    _shape: Callable[[RefusalError], object] = staticmethod(error_body)
 
     def gotLength(self, length: int | None) -> None:  # noqa: N802
         self._parsePOSTFormSubmission = False  # Django parses forms; Twisted need not as well.
@@ -31,6 +35,9 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             self._refusal = uploads.TOO_LARGE
         elif path.endswith(SKILL_UPLOADS):
             self._limit, self._refusal = archives.MAX_UPLOAD_BYTES + FORM_BYTES, archives.TOO_LARGE
+        elif path.startswith(openai.PREFIX.encode()):
+            self._limit, self._refusal = openai.MAX_BODY_BYTES, openai.TOO_LARGE
+            self._shape = openai.error_body
         self._check(length or 0)
         super().gotLength(0 if self._refused else length)
 
@@ -51,7 +58,7 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             return
         self._refused = True
         self.requestHeaders.removeHeader(b"Expect")  # Or Twisted would invite the body.
-        body = to_json(error_body(self._refusal))
+        body = to_json(self._shape(self._refusal))
         self.transport.write(
             b"HTTP/1.1 413 Content Too Large\r\nContent-Type: application/json\r\n"
             b"Connection: close\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body)

@@ -201,3 +201,4 @@ PAGES = {
 }
 LIVE = {"conversations/*/events/": READER, "runs/*/": READER, "socket/": READER}
 LIVE |= {"conversations/*/desktop/screen/": READER}
+LIVE |= {"api/openai/*": SIGNED_IN}  # It takes no id. Its own tests try it without a token.
