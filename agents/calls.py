@@ -2,13 +2,14 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
 
 from django.utils import timezone
 
-from agents import approvals, attachments
+from agents import approvals, attachments, reviews
 from agents.parsing import Parsed, parse
 from agents.recording import Recorder
 from agents.tools import TOOLS
@@ -38,6 +39,7 @@ class Batch:
     may_write: bool  # The folder is the conversation's own, or the run has its project's.
     unplaced: bool = False  # Some attachments are not yet in the sandbox.
     shared: bool = False  # Other runs of the same turn may be writing too.
+    under_review: bool = False  # Its pull request is ready.
 
 
 class Ending(NamedTuple):
@@ -80,6 +82,8 @@ async def advance(lease: Lease, batch: Batch, recorder: Recorder) -> list[Ending
     writes = together[0].tool.changes_folder
     if writes and not (batch.may_write or await database(_take_folder, lease)):
         return None
+    if writes and batch.under_review:
+        return await _run_under_review(lease, sandbox, together[0], recorder)
     return await _run(lease, sandbox, together, recorder)
 
 
@@ -97,6 +101,22 @@ async def stop(entry: Entry, sandbox: Sandbox) -> Ending:
     if ending.status == EntryStatus.FAILED:
         return Ending(entry, EntryStatus.STOPPED, ending.text)
     return ending
+
+
+async def _run_under_review(
+    lease: Lease, sandbox: Sandbox, call: Parsed, recorder: Recorder
+) -> list[Ending]:
+    if call.entry.status == EntryStatus.PENDING:
+        try:
+            editing = reviews.is_edit(call.arguments)
+            await reviews.withdraw_if_changed(call.entry, sandbox, editing=editing)
+        except RefusalError as refusal:
+            why = f"Nothing ran: the pull request must become a draft first. {refusal.message}"
+            return [Ending(call.entry, EntryStatus.FAILED, why)]
+    endings = await _run(lease, sandbox, [call], recorder)
+    with suppress(RefusalError):  # It is tried again before any push.
+        await reviews.withdraw_if_changed(call.entry, sandbox)
+    return endings
 
 
 async def _run(

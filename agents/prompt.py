@@ -11,7 +11,7 @@ from agents import previewing
 from agents.connectors import offering as connectors
 from agents.models import Prompt
 from agents.offers import Offer, Setting
-from agents.tools import CORE, browser, memories, skill, subagents, sync
+from agents.tools import CORE, browser, memories, pull_request, skill, subagents, sync
 from agents.tools.prior import offer as prior
 from agents.web import image_tool
 from agents.web import tools as web
@@ -82,6 +82,7 @@ Commit with git as usual, but never rewrite a commit that has been pushed. `git 
 # An offer that would take the prompt past its share is left out, so the first have precedence.
 SHARE_OF_WINDOW = 0.4
 OFFERS: list[Callable[[Setting], Offer | None]] = [
+    pull_request.offer,
     sync.offer,
     subagents.offer,
     previewing.offer,

@@ -8,7 +8,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from agents import checkouts, compaction, replies, retries
+from agents import checkouts, compaction, replies, retries, reviews
 from agents.calls import Batch, Ending
 from agents.checkouts import Prepare
 from agents.compaction import Situation
@@ -100,7 +100,8 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
         offered = [tool.name for tool in prompt.specs]
         may_write = project is None or folder.holds(run)
         due, shared = bool(root.unplaced), change.turn.delegated
-        return Batch(calls, offered, permissions, root.sandbox, may_write, due, shared)
+        reviewed = reviews.is_under_review(root)
+        return Batch(calls, offered, permissions, root.sandbox, may_write, due, shared, reviewed)
     if run.steps >= MAX_STEPS:
         return End(STEP_LIMIT)
     if (seconds := retries.seconds_until_retry(run)) > 0:

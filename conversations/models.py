@@ -10,6 +10,7 @@ from conversations.commands import command_in
 from conversations.details import no_memory, no_subagents, no_tasks, no_tokens
 from conversations.marks import models as marks  # noqa: F401  (Django finds models from here.)
 from conversations.previews import models as previews  # noqa: F401
+from conversations.pulls import models as pulls  # noqa: F401
 from conversations.search import models as search  # noqa: F401
 from conversations.shares import models as shares  # noqa: F401
 from conversations.statuses import (
@@ -71,6 +72,7 @@ class Conversation(models.Model):
     memory = models.JSONField(default=no_memory)
     tasks = models.JSONField(default=no_tasks)
     delegated = models.JSONField(default=no_subagents, help_text="Counts of its subagents.")
+    pull_request = models.JSONField(null=True, blank=True, help_text="As its banner shows it.")
     taken_over = models.BooleanField(default=False, help_text="Its browser may hold a sign-in.")
     generation = models.PositiveIntegerField(default=0, help_text="Raised by each Stop all.")
     usage = models.JSONField(default=no_tokens)

@@ -21,6 +21,7 @@ from conversations.details import (
     TaskCounts,
     TaskEvent,
 )
+from conversations.pulls.models import PullRequestLink
 from conversations.statuses import (
     CardKind,
     CardStatus,
@@ -194,6 +195,7 @@ class State(Row):
     memory: Memory
     tasks: TaskCounts
     subagents: SubagentCounts
+    pull_request: PullRequestLink | None
     generation: int
     editable: int | None
     entries: list[EntryState]

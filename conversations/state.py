@@ -99,6 +99,7 @@ def state(
         "memory": conversation.memory,
         "tasks": conversation.tasks,
         "subagents": conversation.delegated,
+        "pull_request": conversation.pull_request,
         "generation": conversation.generation,
         "editable": None if run or closed else conversation.editable,
         "entries": [entry_state(entry) for entry in sorted(entries, key=lambda e: e.number)],

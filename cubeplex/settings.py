@@ -107,6 +107,7 @@ CELERY_BEAT_SCHEDULE = {
     "forget unsent": {"task": "artifacts.forget_unsent", "schedule": 3600},
     "finish purges": {"task": "cubeplex.finish_purges", "schedule": 15},
     "forget expired": {"task": "workspaces.forget_expired", "schedule": 3600},
+    "follow pull requests": {"task": "automations.follow_pull_requests", "schedule": 15},
     "sweep imports": {"task": "transfer.sweep_imports", "schedule": 30},
 }
 

@@ -27,6 +27,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("artifacts.upload_views")),
     path("", include("artifacts.urls")),
     path("", include("automations.hooks.views")),
+    path("", include("automations.github.views")),
     path("", include("conversations.shares.views")),
     path("", include("conversations.urls")),
     path("", include("cubeplex.tidying.views")),

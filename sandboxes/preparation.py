@@ -10,11 +10,15 @@ from uuid import UUID
 
 from core.background import Background
 from core.database import database
+from core.errors import RefusalError
 from core.text import storable
 from sandboxes import snapshots
 from sandboxes.client import Sandbox, SandboxRestartedError, SandboxUnavailableError
+from sandboxes.models import private_hosts
 from sandboxes.opening import project_sandbox
 from sandboxes.supervisor.protocol import RefusedError
+from workspaces.github.client import git_access
+from workspaces.github.models import Repository
 from workspaces.models import Project
 
 SETUP_SECONDS = 1800
@@ -40,7 +44,7 @@ class Preparer:
                 worked, log = await _prepare(project, await database(project_sandbox, project))
             except SandboxRestartedError as error:
                 worked, log = False, f"{RESTARTED} {error}"
-            except (RefusedError, SandboxUnavailableError) as error:
+            except (RefusalError, RefusedError, SandboxUnavailableError) as error:
                 worked, log = False, str(error)
             status = Project.Status.READY if worked else Project.Status.FAILED
             await database(_note, project, status=status, log=storable(log))
@@ -53,7 +57,10 @@ class Preparer:
 
 async def _prepare(project: Project, sandbox: Sandbox) -> tuple[bool, str]:
     if project.needs_clone:
-        await sandbox.clone(str(project.preparation), project.git_url, project.git_token)
+        token = project.git_token
+        if repository := await database(Repository.objects.filter(project=project).first):
+            token = (await git_access(repository, await database(private_hosts))).token
+        await sandbox.clone(str(project.preparation), project.git_url, token)
         await database(_note, project, cloned=True)
     if not project.setup_script:
         return True, ""

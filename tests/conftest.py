@@ -11,7 +11,7 @@ from tests.loops import LoopThread, WebProcess, WorkerHandle
 from tests.people import Person
 from tests.services import wait_until
 
-pytest_plugins = ["tests.scripted.plugin", "tests.sandboxes.git_server"]
+pytest_plugins = ["tests.scripted.plugin", "tests.sandboxes.git_server", "tests.github.stand_in"]
 MADE_BY_MIGRATE = {"auth_permission", "django_content_type"}
 
 

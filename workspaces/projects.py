@@ -14,6 +14,7 @@ from core.errors import RefusalError
 from core.repositories import repository_host
 from workspaces.access import manages
 from workspaces.audit import auditing
+from workspaces.github.models import Repository
 from workspaces.models import Permissions, Project, ServerFolder, User, Workspace
 
 MAX_VARIABLES = 50
@@ -38,12 +39,12 @@ def create_project(
 def edit_project(*, project: Project, user: User, prepare: bool = False, **fields: Any) -> Project:
     """Change the given fields. `prepare` tries a failed clone again, and reruns the set-up."""
     project = locked(project)
-    if not can_manage(user, project):
-        message = "Only its creator or a workspace admin can change a project."
-        raise RefusalError("not_yours", message, status=403)
+    check_manages(user, project)
     if fields.get("git_url", project.git_url) != project.git_url:
         if project.cloned or not project.git_url or project.status == Project.Status.PREPARING:
             raise RefusalError("invalid", "The Git URL can only be changed after a failed clone.")
+        if Repository.objects.filter(project=project).exists():
+            raise RefusalError("invalid", "Disconnect it from GitHub before changing its Git URL.")
         fields.setdefault("git_token", "")  # A saved token never goes to another address.
     if project.open and fields.get("open") is False:
         _check_nobody_else_is_in(project)
@@ -54,6 +55,12 @@ def edit_project(*, project: Project, user: User, prepare: bool = False, **field
 
 def can_manage(user: User, project: Project) -> bool:
     return user.pk == project.creator_id or manages(user, project.workspace)
+
+
+def check_manages(user: User, project: Project) -> None:
+    if not can_manage(user, project):
+        message = "Only its creator or a workspace admin can change a project."
+        raise RefusalError("not_yours", message, status=403)
 
 
 def locked(project: Project) -> Project:

@@ -65,6 +65,7 @@ WRITES = {
         "conversations/*/",
         """
         POST messages/ rerun/ fork/ archive/ restore/ turns/*/undo/ previews/
+        POST pull-request/ready/ pull-request/resume/
         POST stop-all/ tasks/*/stop/ subagents/*/stop/
         POST queue/*/move/ queue/*/send/ queue/*/steer/ queue/*/aside/
         PATCH,DELETE queue/*/

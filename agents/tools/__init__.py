@@ -11,6 +11,7 @@ from agents.tools import (
     grep,
     memories,
     present,
+    pull_request,
     read,
     reread,
     search_connectors,
@@ -49,6 +50,7 @@ _OFFERED: list[Tool[Any]] = [
     browser.READ_TOOL,
     skill.TOOL,
     sync.TOOL,
+    pull_request.TOOL,
     search_connectors.TOOL,
 ]
 TOOLS = {tool.name: tool for tool in CORE + _OFFERED}

@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
                 ('memory', models.JSONField(default=conversations.details.no_memory)),
                 ('tasks', models.JSONField(default=conversations.details.no_tasks)),
                 ('delegated', models.JSONField(default=conversations.details.no_subagents, help_text='Counts of its subagents.')),
+                ('pull_request', models.JSONField(blank=True, help_text='As its banner shows it.', null=True)),
                 ('taken_over', models.BooleanField(default=False, help_text='Its browser may hold a sign-in.')),
                 ('generation', models.PositiveIntegerField(default=0, help_text='Raised by each Stop all.')),
                 ('usage', models.JSONField(default=conversations.details.no_tokens)),
@@ -154,6 +155,20 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='workspaces.project')),
                 ('user', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='PullRequest',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('node_id', models.CharField(help_text="Its name in GitHub's GraphQL API.")),
+                ('state', models.CharField(choices=[('draft', 'Draft'), ('ready', 'Ready'), ('merged', 'Merged'), ('closed', 'Closed')])),
+                ('version', models.PositiveIntegerField(default=0, help_text='Raised by whatever is stored.')),
+                ('etag', models.CharField(blank=True, help_text='Rereading what has not changed is free.')),
+                ('check_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, null=True)),
+                ('conversation', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='conversations.conversation')),
+                ('repository', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pulls', to='workspaces.repository')),
             ],
         ),
         migrations.CreateModel(

@@ -157,6 +157,11 @@ TABLE = [
     (replace(CREATOR_OR_MANAGER, allowed=ACCOUNTS.allowed), "DELETE shares/*/"),
     (CREATOR_OR_MANAGER, "POST conversations/*/archive/ conversations/*/restore/"),
     (CREATOR_OR_MANAGER, "PATCH projects/*/\nPOST projects/*/prepare/"),
+    (CREATOR_OR_MANAGER, "PUT,DELETE projects/*/repository/"),
+    (READER, "GET projects/*/repository/"),
+    (READER, _under("conversations/*/pull-request/", "POST ready/ resume/")),
+    (MEMBER, "POST github/projects/"),
+    (ANYONE, "POST github/webhook/"),
     (SITE_ADMIN, "POST folders/\nDELETE folders/*/"),
     (
         SITE_ADMIN,

@@ -45,6 +45,7 @@ class World:
         return {
             **{"workspace": self.workspace, "name": "a", "text": "a", "size": 0, "position": 0},
             **{"role": "member", "email": "new@example.com", "decision": "deny", "entry": 1},
+            "repository": {"address": "nowhere"},  # Not valid, so that nothing is asked.
             "browser": None,  # Not valid, so that no desktop is started.
             **{"path": "a.txt", "version": "stale"},
         } | ({"size": 9} if route == "imports/" else {})

@@ -45,6 +45,14 @@ class GitHub:
     async def rest(self, method: str, path: str = "", **request: Any) -> Any:
         return content(await self._call(method, self._root + path, **request))
 
+    async def if_changed(self, path: str, etag: str) -> tuple[Any, str] | None:
+        """Return a thing and its new tag. Asking costs none of the limit if it is unchanged."""
+        unless = {"If-None-Match": etag} if etag else {}
+        response = await self._call("GET", self._root + path, headers=unless)
+        if response.status_code == 304:
+            return None
+        return content(response), response.headers.get("etag", "")
+
     async def each(self, path: str, **query: str) -> AsyncIterator[Any]:
         """Yield a list's items, reading a page only when it is reached."""
         response = await self._call("GET", self._root + path, params=query | {"per_page": 100})
@@ -149,7 +157,7 @@ def _proof(repository: Repository) -> str:
     now = int(time.time())  # GitHub allows ten minutes, by a clock that may differ from ours.
     claims = {"iat": now - 60, "exp": now + 480, "iss": repository.app_id}
     try:
-        return jwt.encode(claims, repository.private_key, "RS256")
+        return jwt.encode(claims, jwt.Key.load(repository.private_key, "RS256"), "RS256")
     except (jwt.PyJWTError, ValueError, TypeError, AttributeError):
         sentence = "That is not an App's private key. Paste the whole .pem file."
         raise RefusalError("invalid", sentence) from None

@@ -634,6 +634,10 @@ export interface components {
             /** @description The outcome of the last turn to copy. By default, the newest. */
             entry?: number;
         };
+        GitHubConnection: {
+            repository: components["schemas"]["Repository"] | null;
+            webhook_url: string;
+        };
         /**
          * Held
          * @description Why Up next is not sending.
@@ -1023,6 +1027,22 @@ export interface components {
             /** @description Put it in Backlog, where it stays until its first message. */
             backlog?: boolean;
         };
+        NewGitHubProjectRequest: {
+            name: string;
+            /** @description To every member of the workspace. */
+            open?: boolean;
+            /** @description New ones start open. */
+            opens_conversations?: boolean;
+            instructions?: string;
+            setup_script?: string;
+            /** @description Secret variables to set, or with null to remove. Others stay. */
+            variables?: {
+                [key: string]: string | null;
+            };
+            /** Format: uuid */
+            workspace: string;
+            repository: components["schemas"]["NewRepositoryRequest"];
+        };
         NewImportRequest: {
             /** Format: uuid */
             workspace: string;
@@ -1107,6 +1127,20 @@ export interface components {
             preset: "anthropic" | "openai" | "openrouter" | "deepseek" | "kimi" | "glm" | "ollama" | "vllm" | "llamacpp" | "other";
             /** @description Use the preset's `key_variable`. Only at the preset's address. */
             key_from_environment?: boolean;
+        };
+        NewRepositoryRequest: {
+            /** @description A personal access token. Or give `app_id` and `private_key`. */
+            token?: string;
+            /** @description The ID or client ID of an App that is installed on the repository. */
+            app_id?: string;
+            /** @description The App's, as PEM. */
+            private_key?: string;
+            /** @description Empty means the repository's default branch. */
+            base_branch?: string;
+            /** @description Without one, pull requests are only polled. */
+            webhook_secret?: string;
+            /** @description Of the repository's page. */
+            address: string;
         };
         NewShareRequest: {
             /** @description For anyone, while the site allows it. */
@@ -1841,6 +1875,21 @@ export interface components {
             /** @description It belongs to the local model. */
             readonly local: boolean;
         };
+        /** PullRequestLink */
+        PullRequestLink: {
+            /** Number */
+            number: number;
+            /** Url */
+            url: string;
+            state: components["schemas"]["PullState"];
+            /** Problem */
+            problem: string;
+        };
+        /**
+         * PullState
+         * @enum {string}
+         */
+        PullState: "draft" | "ready" | "merged" | "closed";
         /** Question */
         Question: {
             /** Question */
@@ -1919,6 +1968,30 @@ export interface components {
         Received: {
             /** Size */
             size: number;
+        };
+        Repository: {
+            /** @description Its page: https://HOST/OWNER/NAME */
+            readonly address: string;
+            readonly base_branch: string;
+            readonly app_id: string;
+            readonly has_webhook_secret: boolean;
+            /**
+             * Format: date-time
+             * @description When the last webhook came.
+             */
+            readonly heard_at: string | null;
+        };
+        RepositorySettingsRequest: {
+            /** @description A personal access token. Or give `app_id` and `private_key`. */
+            token?: string;
+            /** @description The ID or client ID of an App that is installed on the repository. */
+            app_id?: string;
+            /** @description The App's, as PEM. */
+            private_key?: string;
+            /** @description Empty means the repository's default branch. */
+            base_branch?: string;
+            /** @description Without one, pull requests are only polled. */
+            webhook_secret?: string;
         };
         RerunRequest: {
             /** @description A model's name. */
@@ -2435,6 +2508,7 @@ export interface components {
             memory: components["schemas"]["Memory"];
             tasks: components["schemas"]["TaskCounts"];
             subagents: components["schemas"]["SubagentCounts"];
+            pull_request: components["schemas"]["PullRequestLink"] | null;
             /** Generation */
             generation: number;
             /** Editable */
@@ -2911,6 +2985,7 @@ export interface components {
             memory: components["schemas"]["Memory"];
             tasks: components["schemas"]["TaskCounts"];
             subagents: components["schemas"]["SubagentCounts"];
+            pull_request: components["schemas"]["PullRequestLink"] | null;
             /** Generation */
             generation: number;
             /** Editable */

@@ -9,10 +9,12 @@ import { connection, reconnect } from "../conversation/connection";
 import type { Conversation } from "../conversation/conversation";
 import { me, models, sandboxProblem } from "../session";
 import { Button } from "../ui/Button";
+import { onDemand } from "../ui/lazy";
 import { Notice } from "../ui/Notice";
 import { keepFocus } from "./Composer";
 
 const PROVIDER_FAULTS = ["provider_key", "provider_quota", "provider_address"];
+const pullRequestBanner = onDemand(() => import("./PullRequestBanner"));
 
 export function Banners({ conversation }: { conversation: Conversation }) {
   const { edit, entries, id, outbox, refusal, run } = conversation;
@@ -39,6 +41,7 @@ export function Banners({ conversation }: { conversation: Conversation }) {
           Connection lost. Still trying to reach the server.
         </Notice>
       )}
+      <PullRequest key={conversation.key} conversation={conversation} />
       {failure && <Failure key={failure.number} conversation={conversation} outcome={failure} />}
       {refusal.value && (
         <Notice tone="error">
@@ -47,6 +50,12 @@ export function Banners({ conversation }: { conversation: Conversation }) {
       )}
     </>
   );
+}
+
+function PullRequest({ conversation }: { conversation: Conversation }) {
+  const pull = conversation.head.value?.pull_request;
+  const Banner = pull && pullRequestBanner.value?.default;
+  return Banner ? <Banner conversation={conversation} pull={pull} /> : null;
 }
 
 function Failure({

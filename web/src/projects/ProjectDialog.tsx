@@ -13,7 +13,8 @@ import { Dialog } from "../ui/Dialog";
 import { LongTextField, SelectField, TextField } from "../ui/Field";
 import { Notice } from "../ui/Notice";
 import { useAttempt } from "../ui/useAttempt";
-import { editProject, findProject, putProject } from "./projects";
+import { given } from "./GitHub";
+import { editProject, findProject, putProject, recheckProjects } from "./projects";
 import { ExistingSource, NewSource, type Origin } from "./Source";
 import { changesOf, type Variable, Variables } from "./Variables";
 import "./dialog.css";
@@ -53,12 +54,18 @@ export default function ProjectDialog({ id }: { id: string }) {
   const locked = !!project && !project.can_manage;
 
   const save = async () => {
-    const body = { name, instructions, setup_script: script, ...AUDIENCES[audience], ...origin };
+    const { repository, ...source } = origin;
+    const body = { name, instructions, setup_script: script, ...AUDIENCES[audience], ...source };
     const all = { ...body, variables: changesOf(project?.variables ?? [], variables) };
+    const collection = repository ? "github/projects/" : "projects/";
     const saved = await (project
       ? api.patch<Project>(`projects/${id}/`, all)
-      : api.post<Project>("projects/", { ...all, workspace: where }, key));
+      : api.post<Project>(collection, { ...all, repository, workspace: where }, key));
     putProject(saved);
+    if (project && repository && Object.keys(given(repository)).length) {
+      await api.put(`projects/${id}/repository/`, given(repository));
+      recheckProjects();
+    }
     dismiss();
     close();
     if (project) return;

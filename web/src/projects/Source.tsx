@@ -5,8 +5,14 @@ import { api } from "../api/client";
 import type { Project, Schemas } from "../api/types";
 import { SelectField, TextField } from "../ui/Field";
 import { toastError } from "../ui/Toasts";
+import { ExistingRepository, NewRepository, type Settings, useConnection } from "./GitHub";
 
-export type Origin = { folder?: string; git_url?: string; git_token?: string };
+export type Origin = {
+  folder?: string;
+  git_url?: string;
+  git_token?: string;
+  repository?: Settings;
+};
 type Props = { origin: Origin; onOrigin: (origin: Origin) => void };
 
 export function NewSource({ workspace, origin, onOrigin }: Props & { workspace: string }) {
@@ -15,16 +21,17 @@ export function NewSource({ workspace, origin, onOrigin }: Props & { workspace: 
     api.all<Schemas["Folder"]>(`folders/?workspace=${workspace}`).then(setFolders, toastError);
   }, [workspace]);
   const fromGit = origin.git_url !== undefined;
-  const pick = (value: string) =>
-    onOrigin(value === "git" ? { git_url: "" } : { folder: value || undefined });
+  const remote: Record<string, Origin> = { git: { git_url: "" }, github: { repository: {} } };
+  const pick = (value: string) => onOrigin(remote[value] ?? { folder: value || undefined });
   return (
     <>
       <SelectField
         label="Start from"
-        value={fromGit ? "git" : (origin.folder ?? "")}
+        value={fromGit ? "git" : origin.repository ? "github" : (origin.folder ?? "")}
         onValue={pick}
       >
         <option value="">An empty folder</option>
+        <option value="github">GitHub, with pull requests</option>
         <option value="git">A Git repository</option>
         {folders.map(({ id, path }) => (
           <option key={id} value={id}>
@@ -33,20 +40,38 @@ export function NewSource({ workspace, origin, onOrigin }: Props & { workspace: 
         ))}
       </SelectField>
       {fromGit && <GitFields origin={origin} onOrigin={onOrigin} />}
+      {origin.repository && (
+        <NewRepository
+          settings={origin.repository}
+          onSettings={(repository) => onOrigin({ repository })}
+        />
+      )}
     </>
   );
 }
 
 export function ExistingSource({ project, origin, onOrigin }: Props & { project: Project }) {
   const { git_url, folder, cloned, status } = project;
-  if (git_url && !cloned && status === "failed") {
-    return <GitFields origin={{ git_url, ...origin }} onOrigin={onOrigin} />;
-  }
+  const github = useConnection(project);
   if (!git_url && !folder) return null;
+  const mendable = !cloned && status === "failed" && github.connection?.repository === null;
   return (
-    <p class="muted project-source">
-      {folder ? "Linked to" : "Cloned from"} <code>{folder ?? git_url}</code>
-    </p>
+    <>
+      {mendable ? (
+        <GitFields origin={{ git_url, ...origin }} onOrigin={onOrigin} />
+      ) : (
+        <p class="muted project-source">
+          {folder ? "Linked to" : "Cloned from"} <code>{folder ?? git_url}</code>
+        </p>
+      )}
+      {git_url && (
+        <ExistingRepository
+          {...github}
+          settings={origin.repository}
+          onSettings={(repository) => onOrigin({ ...origin, repository })}
+        />
+      )}
+    </>
   );
 }
 

@@ -1,0 +1,1 @@
+"""Connects projects to GitHub, and follows their pull requests."""

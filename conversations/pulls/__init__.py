@@ -1,0 +1,1 @@
+"""A conversation's pull request on GitHub, which its status follows."""
