@@ -34,7 +34,7 @@ def review(
 ) -> bool:
     """Store the verdicts, and return whether the run goes on rather than waits for a person."""
     with holding(lease) as (change, run):
-        permissions = change.conversation.effective_permissions
+        permissions = change.conversation.permissions_for(change.turn)
         for entry, why in invalid:
             if entry.status == EntryStatus.RUNNING:  # A worker began it while it was valid.
                 change.settle_call(entry, EntryStatus.UNKNOWN, "")

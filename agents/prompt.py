@@ -96,9 +96,11 @@ OFFERS: list[Callable[[Setting], Offer | None]] = [
 ]
 
 
-def stored_prompt(conversation: Conversation, *, window: int, sandbox: bool) -> Prompt:
+def stored_prompt(
+    conversation: Conversation, *, window: int, sandbox: bool, mode: str = Permissions.ASK
+) -> Prompt:
     workspace, project = conversation.workspace, conversation.root.project
-    read_only = conversation.effective_permissions == Permissions.READ_ONLY
+    read_only = mode == Permissions.READ_ONLY
     subagent = conversation.parent_id is not None
     own = conversation.root.checkout_id is not None
     setting = Setting(workspace.pk, workspace.revision, window, read_only, sandbox, subagent, own)

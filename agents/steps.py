@@ -81,13 +81,16 @@ def _decide(change: Change, run: Run, sandbox: bool) -> Step:
     if not (endpoints := retries.remaining_endpoints(run)):
         return End(NO_PROVIDER)
     root = change.conversation.root
-    permissions, project = root.effective_permissions, root.project if root.shares_folder else None
+    permissions = root.permissions_for(change.turn)
+    project = root.project if root.shares_folder else None
     if checkouts.lead_sync(change, run, endpoints[0].window):
         return End()
     if run.prompt:
         prompt, unfinished = Prompt.objects.get(pk=run.prompt), _unfinished(run.pk)
     else:
-        prompt = stored_prompt(change.conversation, window=endpoints[0].window, sandbox=sandbox)
+        prompt = stored_prompt(
+            change.conversation, window=endpoints[0].window, sandbox=sandbox, mode=permissions
+        )
         unfinished = _unfinished(run.pk) if root.checkout_id else []
         change.update(run, prompt=prompt.pk)
     if calls := [entry for entry in unfinished if entry.kind == EntryKind.TOOL]:

@@ -2,3 +2,4 @@
 
 from automations.github import tasks as github  # noqa: F401
 from automations.hooks import tasks as hooks  # noqa: F401
+from automations.schedules import tasks as schedules  # noqa: F401

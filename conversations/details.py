@@ -191,6 +191,15 @@ class Recalled(TypedDict):
     private: bool
 
 
+class Automated(TypedDict):
+    """The automation that sent a message. `payload` is a webhook's body, and nobody's words."""
+
+    id: str
+    name: str
+    permissions: str
+    payload: str
+
+
 class Details(TypedDict, total=False):
     """What an entry holds besides its blocks. Clients see only some of it."""
 
@@ -208,6 +217,7 @@ class Details(TypedDict, total=False):
     files: list[Attached]
     skills: list[Picked]
     page: str  # The address that its author had in Preview.
+    automation: Automated
     steered: bool
     answer: bool  # Steered only in that it answers the agent's question.
     note: str  # Travels to the model with the text: when it was sent, and by whom.

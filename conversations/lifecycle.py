@@ -36,7 +36,7 @@ def create_conversation(
     assignee: UUID | None = None,
 ) -> State:
     if permissions:
-        _check_permissions(workspace, permissions)
+        check_permissions(workspace, permissions)
     conversation = Conversation(
         workspace=workspace,
         creator=creator,
@@ -83,9 +83,11 @@ def edit_conversation(
         if title:
             change.edit(title=title, titled=True)
         if permissions:
-            _check_permissions(change.conversation.workspace, permissions)
+            check_permissions(change.conversation.workspace, permissions)
             change.edit(permissions=permissions)
             change.hear(user.pk)
+            if change.run and change.run.permissions:  # A person's choice replaces an automation's.
+                change.update(change.run, permissions="")
 
 
 def move_conversation(*, conversation: Conversation, user: User, project: Project | None) -> None:
@@ -138,7 +140,7 @@ def _losses(change: Change, status: ConversationStatus) -> list[str]:
     return losses
 
 
-def _check_permissions(workspace: Workspace, permissions: str) -> None:
+def check_permissions(workspace: Workspace, permissions: str) -> None:
     if permissions not in workspace.allowed_permissions:
         most = workspace.get_max_permissions_display()
         message = f"An admin has capped this workspace's permission mode at {most}."

@@ -13,7 +13,7 @@ from conversations.answers import IN_A_MESSAGE, close_question
 from conversations.attachments import attach, ids_of
 from conversations.changes import Change, changing
 from conversations.commands import command_in
-from conversations.details import Attached, Picked
+from conversations.details import Attached, Automated, Picked
 from conversations.models import Card, Conversation, Message
 from conversations.runs import start_turn
 from conversations.skills import names_of, pick
@@ -40,6 +40,7 @@ class Draft:
     copy_files: bool | None = None  # Into a sandbox that others can see.
     skills: Sequence[str] | None = None
     page: str | None = None  # The address that its author has in Preview.
+    automation: Automated | None = None
 
     def keeping(self, files: Sequence[Attached], skills: Sequence[Picked], page: str) -> "Draft":
         """Take what the draft does not say from the message that it replaces."""
@@ -72,6 +73,8 @@ def accept(change: Change, author: User, draft: Draft) -> Receipt:
         words = message.text.strip() or message.files[0]["file"]["name"]
         opening = " ".join(words[: TITLE_CHARACTERS * 2].split())
         change.edit(title=Truncator(opening).chars(TITLE_CHARACTERS))
+    if message.automation:
+        return _line_up(change, message)
     if change.run is None:
         return {"id": message.pk, "run": start_turn(change, message).pk}
     cards = [] if message.command or message.files else open_cards(change.run)
@@ -107,9 +110,18 @@ def compose(change: Change, author: User, draft: Draft, like: Message | None = N
         files=files,
         skills=skills,
         page=iri_to_uri(draft.page or "")[:MAX_PAGE_CHARACTERS],  # It cannot close its note.
+        automation=draft.automation,
         model=model.name,
         effort=draft.effort or usual.effort,
     )
+
+
+def _line_up(change: Change, message: Message) -> Receipt:
+    """An automation answers no card, steers no turn, and releases no row that a person holds."""
+    if change.run is None and all(each.automation for each in change.queue):
+        return {"id": message.pk, "run": start_turn(change, message).pk}
+    queue.enqueue(change, message)
+    return {"id": message.pk, "run": None}
 
 
 def _answer(change: Change, question: Card, message: Message) -> None:
@@ -138,6 +150,9 @@ def _check_text(draft: Draft, model: Model) -> None:
             "message_too_long",
             f"The message has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}.",
         )
+    if draft.automation and estimate(draft.automation["payload"]) > model.window:
+        sentence = f"The payload is longer than {model.label} holds. Send less."
+        raise RefusalError("too_large", sentence, status=413)
     # The estimate errs high. A message that is nearer the edge is left for the provider to judge.
     if estimate(text) > 2 * model.window:
         raise RefusalError(

@@ -148,6 +148,12 @@ class Conversation(models.Model):
     def effective_permissions(self) -> str:
         return self.workspace.cap(self.root.permissions)
 
+    def permissions_for(self, turn: "Run") -> str:
+        """A turn's own mode never lets anyone else's words do more than the conversation's does."""
+        usual = self.effective_permissions
+        own = self.workspace.cap(turn.permissions or usual)
+        return min(own, usual, key=Permissions.values.index) if turn.interjections else own
+
 
 class Run(models.Model):
     """All the agent's work on one turn."""
@@ -170,6 +176,9 @@ class Run(models.Model):
     effort = models.CharField(choices=Effort)
     command = models.CharField(choices=Command, blank=True)
     argument = models.TextField(blank=True)
+    permissions = models.CharField(
+        choices=Permissions, blank=True, help_text="An automation's, in place of the usual mode."
+    )
     prompt = models.CharField(blank=True, help_text="The digest of its instructions and tools.")
     steps = models.PositiveIntegerField(default=0, help_text="Model calls that finished.")
     retry = models.JSONField(null=True, blank=True)
@@ -290,6 +299,7 @@ class Message(models.Model):
     files = models.JSONField(default=list)
     skills = models.JSONField(default=list)
     page = models.CharField(blank=True, help_text="The address that its author had in Preview.")
+    automation = models.JSONField(null=True, help_text="Set if one sent it for its author.")
     model = models.CharField()
     effort = models.CharField(choices=Effort)
     position = models.PositiveIntegerField(default=0)
@@ -307,7 +317,7 @@ class Message(models.Model):
     def can_steer(self, run: Run | None) -> bool:
         if run is None or run.command or self.command or run.status == RunStatus.STOPPING:
             return False
-        return run.starter_id == self.author_id and not self.files
+        return run.starter_id == self.author_id and not (self.files or self.automation)
 
 
 class Task(models.Model):

@@ -8,6 +8,7 @@ from conversations.models import Entry, Message
 from conversations.skills import names_of, to_place
 from conversations.statuses import EntryKind, EntryStatus
 from core.errors import RefusalError
+from core.text import inert
 
 MAX_QUEUED = 20
 MAIN_AGENT = "Main agent"  # Who sends a subagent its messages.
@@ -54,6 +55,10 @@ def deliver(change: Change, message: Message, status: EntryStatus = EntryStatus.
         details["note"] += f", with {message.page} open in Preview"
     if change.parent:
         details |= {"author": sender, "from_parent": True}
+    if message.automation:
+        details["automation"] = message.automation
+        name = inert(message.automation["name"], "note")
+        details["note"] += f", sent for them by their automation “{name}”; they may be away"
     if message.steering:
         details["steered"] = True
         change.hear(author.pk)
@@ -79,7 +84,7 @@ def deliver(change: Change, message: Message, status: EntryStatus = EntryStatus.
         details=details,
     )
     if not message.command and status == EntryStatus.DONE:
-        change.edit(editable=entry.number)
+        change.edit(editable=None if message.automation else entry.number)
     return entry
 
 

@@ -40,6 +40,8 @@ def start_turn(change: Change, message: Message) -> Run:
     run = Run(starter=message.author, model=message.model, effort=message.effort)
     if message.command:
         run.command, run.argument = message.command, argument_of(message.text)
+    if message.automation:
+        run.permissions = message.automation["permissions"]
     _start_run(change, run)
     queue.deliver(change, message)
     if run.command == Command.CLEAR:  # It needs no model, and so no worker.
@@ -59,6 +61,7 @@ def start_next(change: Change) -> None:
         if task := reports.next_waker(change):
             run = Run(starter=task.starter, model=conversation.model, effort=conversation.effort)
             run.interjections = int(_others_spoke_since(task))
+            run.permissions = _own_mode_behind(task)
             _start_run(change, run)
         reports.deliver(change)
 
@@ -78,6 +81,7 @@ def retry_run(*, run: Run, user: User, model: str = "", effort: str = "") -> Run
         chosen = choose_model(asked=model, last_used=run.model)
         again = Run(starter=user, model=chosen.name, effort=effort or run.effort)
         again.command, again.argument = run.command, run.argument
+        again.permissions = run.permissions
         again.interjections = run.interjections + (user.pk != run.starter_id)
         _start_run(change, again)
         return again
@@ -185,6 +189,12 @@ def _others_spoke_since(task: Task) -> bool:
     since = Entry.objects.filter(conversation=task.conversation_id, number__gte=task.number)
     theirs = ~Q(starter=task.starter_id) | Q(interjections__gt=0)
     return Run.objects.filter(theirs, pk__in=since.values("run")).exists()
+
+
+def _own_mode_behind(task: Task) -> str:
+    """The turn that a task starts keeps the mode of the automation whose turn began that task."""
+    call = Entry.objects.filter(conversation=task.conversation_id, number=task.number)
+    return call.values_list("run__permissions", flat=True).first() or ""
 
 
 def _stop_subagents(change: Change) -> None:

@@ -61,6 +61,14 @@ class TurnChanges(TypedDict):
     problem: str
 
 
+class SentBy(TypedDict):
+    """The automation that sent a message. `payload` is the start of its webhook's body."""
+
+    name: str
+    permissions: Permissions
+    payload: str
+
+
 class EntryState(TypedDict):
     number: int
     kind: EntryKind
@@ -72,6 +80,7 @@ class EntryState(TypedDict):
     run: UUID | None
     message: UUID | None
     author: Author | None
+    automation: SentBy | None
     blocks: list[Block]
     text: str
     files: list[File]
@@ -134,6 +143,7 @@ class QueuedMessage(TypedDict):
     files: list[File]
     skills: list[str]
     author: Author
+    automation: str | None
     model: str
     effort: Effort
     command: Command | None

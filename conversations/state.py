@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from conversations.details import Automated
 from conversations.models import Card, Conversation, Entry, Message, Run
 from conversations.shapes import (
     ActiveRun,
@@ -14,6 +15,7 @@ from conversations.shapes import (
     Held,
     QueuedMessage,
     Row,
+    SentBy,
     State,
     TurnChanges,
 )
@@ -144,6 +146,7 @@ def entry_state(entry: Entry) -> EntryState:
         "run": entry.run_id,
         "message": entry.message_id,
         "author": author_of(entry),
+        "automation": _sent_by(details["automation"]) if "automation" in details else None,
         "blocks": [
             {"type": block["type"], "text": block["text"], "name": block.get("name", "")}
             for block in entry.blocks
@@ -230,6 +233,7 @@ def queued(message: Message, run: Run | None, *, whole: bool = False) -> QueuedM
         "files": [each["file"] for each in message.files],
         "skills": names_of(message.skills),
         "author": _author(message.author),
+        "automation": message.automation and message.automation["name"],
         "model": message.model,
         "effort": Effort(message.effort),
         "command": message.command,
@@ -237,6 +241,11 @@ def queued(message: Message, run: Run | None, *, whole: bool = False) -> QueuedM
         "steerable": not message.steering and message.can_steer(run),
         "created_at": message.created_at,
     }
+
+
+def _sent_by(mark: Automated) -> SentBy:
+    payload = mark["payload"][:PREVIEW] + "…" * (len(mark["payload"]) > PREVIEW)
+    return SentBy(name=mark["name"], permissions=Permissions(mark["permissions"]), payload=payload)
 
 
 def _changes(entry: Entry) -> TurnChanges | None:

@@ -46,7 +46,7 @@ def open_aside(*, conversation: Conversation, message_id: UUID, user: User) -> S
         if message.command:
             raise RefusalError("not_a_message", "A command cannot start a side conversation.")
         queue.remove(change, message)
-        draft = Draft(message.text, message.model, message.effort)
+        draft = Draft(message.text, message.model, message.effort, automation=message.automation)
         draft = draft.keeping(message.files, message.skills, message.page)
         return _fork(change, user, None, draft)
 

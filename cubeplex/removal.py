@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
+from automations.schedules.actions import end_automations, pause_automations
 from conversations import board, events, queue
 from conversations.background.actions import stop_task, unfinished
 from conversations.changes import changing
@@ -18,12 +19,15 @@ from workspaces.models import Member, User
 
 @transaction.atomic
 def remove_member(*, member: Member, by: User, for_site: bool = False) -> None:
+    end_automations(member)
     end_membership(member=member, by=by, for_site=for_site)
     cut_off(member.user)
 
 
 def cut_off(user: User) -> None:
     """Once their removal or deactivation is committed, hang up on them and stop their work."""
+    if not user.is_active:
+        pause_automations(user)
     events.announce(events.Notice(str(user.pk), events.HANG_UP, 0, ""))
     transaction.on_commit(stop_work_of_the_departed, robust=True)
     transaction.on_commit(lambda: board.hand_back(user), robust=True)

@@ -108,6 +108,7 @@ CELERY_BEAT_SCHEDULE = {
     "finish purges": {"task": "cubeplex.finish_purges", "schedule": 15},
     "forget expired": {"task": "workspaces.forget_expired", "schedule": 3600},
     "follow pull requests": {"task": "automations.follow_pull_requests", "schedule": 15},
+    "fire automations": {"task": "automations.fire_due", "schedule": 10},
     "sweep imports": {"task": "transfer.sweep_imports", "schedule": 30},
 }
 

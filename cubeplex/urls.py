@@ -28,6 +28,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("artifacts.urls")),
     path("", include("automations.hooks.views")),
     path("", include("automations.github.views")),
+    path("", include("automations.schedules.views")),
     path("", include("conversations.shares.views")),
     path("", include("conversations.urls")),
     path("", include("cubeplex.tidying.views")),
@@ -46,7 +47,10 @@ api: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("api/v1/", include(api)),
     re_path(r"^api/", no_such_endpoint),
-    re_path(r"^(?:[wcp]/[^/]+/?|(?:tasks|library|bookmarks)/[^/]+/?|settings(?:/.*)?)?$", shell),
+    re_path(
+        r"^(?:[wcp]/[^/]+/?|(?:tasks|library|automations|bookmarks)/[^/]+/?|settings(?:/.*)?)?$",
+        shell,
+    ),
     re_path(r"^accounts/(?:email|confirm-email|password/reset)/", ask_an_admin),
     path("accounts/password/change/", RedirectView.as_view(url="/settings/profile")),
     path("accounts/", include("allauth.urls")),

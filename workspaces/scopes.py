@@ -38,6 +38,7 @@ READS = {
         GET schema/ docs/ me/ models/ sandbox/ socket/ workspaces/ workspaces/*/members/
         GET conversations/ conversations/*/ runs/*/ sidebar/ archived/ bookmarks/ marks/
         GET projects/ projects/*/ artifacts/ memories/ memories/*/
+        GET automations/ automations/*/ automations/*/firings/
         GET files/*/ files/*/download/ files/*/picture/
         """,
     ),
@@ -58,6 +59,7 @@ WRITES = {
         "",
         """
         POST conversations/ files/ runs/*/stop/ runs/*/retry/ cards/*/answer/ memories/
+        POST automations/preview/ automations/*/run/
         PATCH,DELETE conversations/*/ memories/*/
         """,
     ),

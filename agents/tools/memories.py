@@ -147,7 +147,8 @@ def _leaves_its_readers(call: Entry, plan: Plan) -> bool:
 
 def _allowed(call: Entry, plan: Plan) -> Plan:
     """The conversation or the memory may have changed since the call was reviewed."""
-    if call.conversation.effective_permissions == Permissions.READ_ONLY:
+    assert call.run
+    if call.conversation.permissions_for(call.run) == Permissions.READ_ONLY:
         raise RefusalError("read_only", "This conversation is in Read only mode.")
     if _leaves_its_readers(call, plan) and not call.details.get("approved"):
         raise RefusalError("unapproved", "This now needs a person's approval. Call it again.")

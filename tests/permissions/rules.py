@@ -107,6 +107,12 @@ TABLE = [
             """,
         ),
     ),
+    (MEMBER, "POST automations/"),
+    (OWN_ACCOUNT, "POST automations/preview/"),
+    (PERSONAL_LIST, "GET automations/"),
+    (PERSONAL, "GET,PATCH,DELETE automations/*/\nGET automations/*/firings/"),
+    (PERSONAL, "POST automations/*/run/ automations/*/secret/"),
+    (ANYONE, "POST automations/*/webhook/"),  # Its signature decides.
     (MEMBER, "POST memories/"),
     (READERS_LIST, "GET memories/"),
     (READER, "GET,PATCH,DELETE memories/*/\nGET conversations/*/private-use/"),

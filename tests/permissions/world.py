@@ -46,6 +46,7 @@ class World:
             **{"workspace": self.workspace, "name": "a", "text": "a", "size": 0, "position": 0},
             **{"role": "member", "email": "new@example.com", "decision": "deny", "entry": 1},
             "repository": {"address": "nowhere"},  # Not valid, so that nothing is asked.
+            **{"prompt": "a", "trigger": "webhook"},
             "browser": None,  # Not valid, so that no desktop is started.
             **{"path": "a.txt", "version": "stale"},
         } | ({"size": 9} if route == "imports/" else {})
@@ -84,6 +85,8 @@ class World:
         ids["imports"] = creator.post("imports/", workspace=self.workspace, size=9)["id"]
         memory = {"workspace": self.workspace, "project": ids["projects"], "text": SECRET}
         ids["memories"] = creator.post("memories/", **memory)["id"]
+        hook = {"workspace": self.workspace, "name": SECRET, "prompt": "a", "trigger": "webhook"}
+        ids["automations"] = creator.post("automations/", **hook)["id"]
         ids["tokens"] = Token.objects.get(user=creator.user).pk
         services = self.path("workspaces/*/service-tokens/")
         ids["service-tokens"] = admin.post(services, name="CI")["id"]

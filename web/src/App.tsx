@@ -18,6 +18,7 @@ import { Toasts } from "./ui/Toasts";
 import "./app.css";
 
 const BoardPage = lazy(() => import("./board/BoardPage"));
+const AutomationsPage = lazy(() => import("./automations/AutomationsPage"));
 const BookmarksPage = lazy(() => import("./marks/BookmarksPage"));
 const LibraryPage = lazy(() => import("./artifacts/LibraryPage"));
 const Settings = lazy(() => import("./settings/Settings"));
@@ -61,6 +62,14 @@ function CurrentPage() {
   if (conversation) return <Chat key={conversation.key} conversation={conversation} />;
 
   if (page === "tasks" && id === workspace.value?.id) return <BoardPage workspace={id} />;
+  if (page === "automations" && id === workspace.value?.id) {
+    return (
+      <>
+        <TopBar title="Automations" />
+        <AutomationsPage workspace={workspace.value} />
+      </>
+    );
+  }
   if (page === "bookmarks" && id === workspace.value?.id) {
     return (
       <>

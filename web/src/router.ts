@@ -3,7 +3,15 @@
 import { batch, computed, signal } from "@preact/signals";
 
 export type Route = {
-  page: "workspace" | "project" | "conversation" | "tasks" | "library" | "bookmarks" | "settings";
+  page:
+    | "workspace"
+    | "project"
+    | "conversation"
+    | "tasks"
+    | "library"
+    | "automations"
+    | "bookmarks"
+    | "settings";
   id: string;
 };
 
@@ -13,6 +21,7 @@ const PAGES: Record<string, Route["page"]> = {
   c: "conversation",
   tasks: "tasks",
   library: "library",
+  automations: "automations",
   bookmarks: "bookmarks",
   settings: "settings",
 };

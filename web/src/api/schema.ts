@@ -176,6 +176,42 @@ export interface components {
             /** Name */
             name: string;
         };
+        Automation: {
+            /** Format: uuid */
+            readonly id: string;
+            /** Format: uuid */
+            readonly workspace: string;
+            readonly name: string;
+            readonly prompt: string;
+            /** @enum {string} */
+            readonly trigger: "cron" | "interval" | "once" | "webhook";
+            /** @description Five fields, for `cron`. */
+            readonly cron: string;
+            /** @description For `interval`. */
+            readonly every_minutes: number | null;
+            /** Format: date-time */
+            readonly at: string | null;
+            readonly time_zone: string;
+            /** Format: uuid */
+            readonly conversation: string | null;
+            /** Format: uuid */
+            readonly project: string | null;
+            /** @enum {string} */
+            readonly permissions: "read_only" | "ask" | "auto";
+            /** @description By default, the usual one. */
+            readonly model: string;
+            readonly paused: boolean;
+            /** Format: date-time */
+            readonly created_at: string;
+            readonly next_times: string[];
+            readonly webhook_url: string | null;
+            readonly has_secret: boolean;
+            readonly last: components["schemas"]["Firing"] | null;
+        };
+        AutomationSecret: {
+            /** @description A webhook's. It is shown once. */
+            secret: string | null;
+        };
         /** Block */
         Block: {
             /**
@@ -476,6 +512,7 @@ export interface components {
             /** Message */
             message: string | null;
             author: components["schemas"]["Author"] | null;
+            automation: components["schemas"]["SentBy"] | null;
             /** Blocks */
             blocks: components["schemas"]["Block"][];
             /** Text */
@@ -604,6 +641,27 @@ export interface components {
              * @default false
              */
             replace?: boolean;
+        };
+        Fired: {
+            firing: number;
+        };
+        Firing: {
+            readonly id: number;
+            /** @enum {string} */
+            readonly cause: "schedule" | "webhook" | "manual";
+            /**
+             * @description Its run's status, once it has a run.
+             * @enum {string}
+             */
+            outcome: "queued" | "running" | "waiting" | "stopping" | "completed" | "stopped" | "failed" | "skipped" | "cancelled";
+            /** @description Why it was skipped, or failed. */
+            reason: string;
+            /** Format: uuid */
+            readonly conversation: string | null;
+            /** @description Its conversation's, while you may see that. */
+            title: string | null;
+            /** Format: date-time */
+            readonly created_at: string;
         };
         Folder: {
             /** Format: uuid */
@@ -882,6 +940,40 @@ export interface components {
             /** Cut */
             cut: boolean;
         };
+        MadeAutomation: {
+            /** Format: uuid */
+            readonly id: string;
+            /** Format: uuid */
+            readonly workspace: string;
+            readonly name: string;
+            readonly prompt: string;
+            /** @enum {string} */
+            readonly trigger: "cron" | "interval" | "once" | "webhook";
+            /** @description Five fields, for `cron`. */
+            readonly cron: string;
+            /** @description For `interval`. */
+            readonly every_minutes: number | null;
+            /** Format: date-time */
+            readonly at: string | null;
+            readonly time_zone: string;
+            /** Format: uuid */
+            readonly conversation: string | null;
+            /** Format: uuid */
+            readonly project: string | null;
+            /** @enum {string} */
+            readonly permissions: "read_only" | "ask" | "auto";
+            /** @description By default, the usual one. */
+            readonly model: string;
+            readonly paused: boolean;
+            /** Format: date-time */
+            readonly created_at: string;
+            readonly next_times: string[];
+            readonly webhook_url: string | null;
+            readonly has_secret: boolean;
+            readonly last: components["schemas"]["Firing"] | null;
+            /** @description A webhook's. It is shown once. */
+            secret: string | null;
+        };
         /** MarkList */
         MarkList: {
             /** Results */
@@ -1006,6 +1098,40 @@ export interface components {
             readonly name: string;
             readonly hosts: string[];
             enabled: boolean;
+        };
+        NewAutomationRequest: {
+            /** Format: uuid */
+            workspace: string;
+            name: string;
+            prompt: string;
+            /** @enum {string} */
+            trigger: "cron" | "interval" | "once" | "webhook";
+            /** @description Five fields, for `cron`. */
+            cron?: string;
+            /** @description For `interval`. */
+            every_minutes?: number | null;
+            /**
+             * Format: date-time
+             * @description For `once`. With no offset, in `time_zone`.
+             */
+            at?: string | null;
+            /** @description By default, your own. */
+            time_zone?: string;
+            /**
+             * Format: uuid
+             * @description Without one, each firing starts a new conversation.
+             */
+            conversation?: string | null;
+            /**
+             * Format: uuid
+             * @description For new conversations.
+             */
+            project?: string | null;
+            /** @enum {string} */
+            permissions?: "read_only" | "ask" | "auto";
+            /** @description By default, the usual one. */
+            model?: string;
+            paused?: boolean;
         };
         NewConversationRequest: {
             title?: string;
@@ -1203,6 +1329,9 @@ export interface components {
             /** @description Shown once: null in a repeat. */
             secret: string | null;
         };
+        NextTimes: {
+            next_times: string[];
+        };
         Offer: {
             /** @description The provider's id for the model. */
             name: string;
@@ -1250,6 +1379,19 @@ export interface components {
             previous?: string | null;
             results: components["schemas"]["AuditRecord"][];
         };
+        PaginatedAutomationList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["Automation"][];
+        };
         PaginatedBookmarkRowList: {
             /**
              * Format: uri
@@ -1262,6 +1404,19 @@ export interface components {
              */
             previous?: string | null;
             results: components["schemas"]["BookmarkRow"][];
+        };
+        PaginatedFiringList: {
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cD00ODY%3D"
+             */
+            next?: string | null;
+            /**
+             * Format: uri
+             * @example http://api.example.org/accounts/?cursor=cj0xJnA9NDg3
+             */
+            previous?: string | null;
+            results: components["schemas"]["Firing"][];
         };
         PaginatedFolderList: {
             /**
@@ -1565,6 +1720,38 @@ export interface components {
         PasswordChangeRequest: {
             current: string;
             password: string;
+        };
+        PatchedAutomationEditRequest: {
+            name?: string;
+            prompt?: string;
+            /** @enum {string} */
+            trigger?: "cron" | "interval" | "once" | "webhook";
+            /** @description Five fields, for `cron`. */
+            cron?: string;
+            /** @description For `interval`. */
+            every_minutes?: number | null;
+            /**
+             * Format: date-time
+             * @description For `once`. With no offset, in `time_zone`.
+             */
+            at?: string | null;
+            /** @description By default, your own. */
+            time_zone?: string;
+            /**
+             * Format: uuid
+             * @description Without one, each firing starts a new conversation.
+             */
+            conversation?: string | null;
+            /**
+             * Format: uuid
+             * @description For new conversations.
+             */
+            project?: string | null;
+            /** @enum {string} */
+            permissions?: "read_only" | "ask" | "auto";
+            /** @description By default, the usual one. */
+            model?: string;
+            paused?: boolean;
         };
         PatchedConnectorRequest: {
             name?: string;
@@ -1920,6 +2107,8 @@ export interface components {
             /** Skills */
             skills: string[];
             author: components["schemas"]["Author"];
+            /** Automation */
+            automation: string | null;
             /** Model */
             model: string;
             effort: components["schemas"]["Effort"];
@@ -2077,6 +2266,10 @@ export interface components {
              */
             active_at: string;
         };
+        RunNowRequest: {
+            /** @description Stands in for a webhook's body. */
+            payload?: string;
+        };
         /**
          * RunState
          * @description `text` is the final reply, or the latest one so far.
@@ -2170,6 +2363,21 @@ export interface components {
             /** Format: date-time */
             readonly updated_at: string;
         };
+        ScheduleRequest: {
+            /** @enum {string} */
+            trigger: "cron" | "interval" | "once" | "webhook";
+            /** @description Five fields, for `cron`. */
+            cron?: string;
+            /** @description For `interval`. */
+            every_minutes?: number | null;
+            /**
+             * Format: date-time
+             * @description For `once`. With no offset, in `time_zone`.
+             */
+            at?: string | null;
+            /** @description By default, your own. */
+            time_zone?: string;
+        };
         SearchService: {
             /**
              * @description Empty means the hosted service's.
@@ -2198,6 +2406,17 @@ export interface components {
             api: "searxng" | "tavily";
             /** @default true */
             reads_pages?: boolean;
+        };
+        /**
+         * SentBy
+         * @description The automation that sent a message. `payload` is the start of its webhook's body.
+         */
+        SentBy: {
+            /** Name */
+            name: string;
+            permissions: components["schemas"]["Permissions"];
+            /** Payload */
+            payload: string;
         };
         ServiceTest: {
             message: string;

@@ -4,6 +4,7 @@ import { effect, signal } from "@preact/signals";
 import {
   Bookmark,
   Brain,
+  CalendarClock,
   ChevronsUpDown,
   LibraryBig,
   Plug,
@@ -121,6 +122,7 @@ export function Sidebar() {
 function Links({ workspace }: { workspace: string }) {
   const links = [
     { page: "tasks", label: "Tasks", Icon: SquareKanban, id: workspace },
+    { page: "automations", label: "Automations", Icon: CalendarClock, id: workspace },
     { page: "bookmarks", label: "Bookmarks", Icon: Bookmark, id: workspace },
     { page: "library", label: "Library", Icon: LibraryBig, id: workspace },
     { page: "settings", label: "Skills", Icon: ScrollText, id: "skills" },

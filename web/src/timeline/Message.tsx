@@ -15,6 +15,7 @@ import type { EntryProps } from "./Timeline";
 import "./message.css";
 
 export const Files = lazy(() => import("../attachments/Sent"));
+const SentBy = lazy(() => import("../automations/SentBy"));
 
 export function Message({ entry, conversation }: EntryProps) {
   const { number, author, text } = entry;
@@ -33,7 +34,7 @@ export function Message({ entry, conversation }: EntryProps) {
   };
   return (
     <>
-      <Author author={author} conversation={conversation} />
+      {!entry.automation && <Author author={author} conversation={conversation} />}
       {entry.files.length > 0 && <Files conversation={conversation} files={entry.files} />}
       {edited.value === null && <Chips names={entry.skills} />}
       {edited.value === null ? (
@@ -44,6 +45,7 @@ export function Message({ entry, conversation }: EntryProps) {
       ) : (
         <MessageEditor conversation={conversation} entry={entry} text={edited} onCancel={cancel} />
       )}
+      {entry.automation && <SentBy entry={entry} />}
       <Delivery entry={entry} />
     </>
   );

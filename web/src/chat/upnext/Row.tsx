@@ -79,6 +79,7 @@ export function Row({ conversation, row, place }: Props) {
         </span>
       )}
       {!mine && <span class="up-next-author truncate">{row.author.name}</span>}
+      {row.automation && <Badge>Automation</Badge>}
       {status && <Badge tone="accent">{status}</Badge>}
       {!editing && <Actions conversation={conversation} row={row} place={place} mine={mine} />}
     </li>
