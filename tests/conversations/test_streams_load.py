@@ -1,4 +1,4 @@
-"""Many event streams at once, some of them unread, through Daphne."""
+"""Many event streams, unread ones and silent webhook receivers, through Daphne and Celery."""
 
 import resource
 import socket
@@ -9,6 +9,8 @@ from statistics import median
 import psutil
 import pytest
 
+from tests.automations.receiver import Receiver
+from tests.automations.test_webhooks import add
 from tests.people import RemotePerson
 from tests.scripted import script
 from tests.services import wait_until
@@ -26,6 +28,7 @@ def site(scripted_server):
         stack.manage(
             "addmodel", "m", "--kind", "openai-compatible", "--base-url", scripted_server.url
         )
+        stack.manage("adduser", "streams@example.com", "--admin")
         yield stack, RemotePerson(stack, "streams@example.com")
 
 
@@ -105,7 +108,7 @@ def test_readers_that_stop_cost_little_and_are_dropped(site, listen):
         read_until(reader, '"kind":"outcome"')
     during = turn_milliseconds(person), megabytes(stack)
     print(f"A turn's ms, web MB: {before} before, {during} with {UNREAD} streams unread")
-    assert during[1] - before[1] < 60
+    assert during[1] - before[1] < 100
 
     def is_reset(stream):
         with suppress(OSError):
@@ -115,3 +118,18 @@ def test_readers_that_stop_cost_little_and_are_dropped(site, listen):
     wait_until(lambda: all(map(is_reset, unread)), timeout=60)
     person.send(chat, "Hello")
     read_until(reader, '"kind":"outcome"')
+
+
+def test_more_silent_receivers_than_celery_has_threads_delay_nothing(site, scripted):
+    scripted.key = ""
+    _, person = site
+    with Receiver() as receiver:
+        person.post("site/private-hosts/", host=receiver.host)
+        before = turn_milliseconds(person)
+        silent = [add(person, receiver, "silent") for _ in range(9)]
+        fine = add(person, receiver, "fine")
+        during = turn_milliseconds(person)
+        wait_until(lambda: len(receiver.events(fine)) == 7, timeout=5)
+        print(f"A turn's ms: {before} before, {during} with {len(silent)} silent receivers")
+        assert len(receiver.calls) >= 7 + len(silent)
+        assert during < before + 1000

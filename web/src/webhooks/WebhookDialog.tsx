@@ -32,7 +32,7 @@ export function WebhookDialog({ path, webhook, onSaved, onClose }: Props) {
         label="Address"
         type="url"
         placeholder="https://example.com/hook"
-        hint="Each event is posted here as signed JSON."
+        hint="Events of the conversations that you can see are posted here, as signed JSON."
         required
         maxLength={1000}
         value={url}

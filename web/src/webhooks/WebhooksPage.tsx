@@ -32,7 +32,7 @@ function Webhooks({ of }: { of: Workspace }) {
   return (
     <Page
       title="Webhooks"
-      description={`Tell your own programs what happens in the conversations that you can see in ${of.name}.`}
+      description={`Tell your own programs what happens in ${of.name}.`}
       actions={add}
     >
       {list.loaded && !list.items.length && (
