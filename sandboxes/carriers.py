@@ -23,7 +23,9 @@ class Carriers:
         """Whoever holds this is alone with the sandbox's mirror."""
         return self._turns.setdefault(instance.key, asyncio.Lock())
 
-    async def carry(self, instance: Instance, toolbox: Path, request: Message) -> Message | None:
+    async def carry(
+        self, instance: Instance, toolbox: Path, request: Message, asker: asyncio.StreamReader
+    ) -> Message | None:
         mirror = instance.folder / "mirror"
         bundle = mirror / BUNDLE.name
         async with self.turn(instance):
@@ -35,7 +37,8 @@ class Carriers:
                 verb = "push to" if request["commit"] else "fetch"
                 errand = clones.Errand("carrier.py", verb, mirror, request)
                 tips: Message | None = await clones.run(errand, instance, toolbox, self._rulebook)
-                if tips and tips["bundled"]:  # Commands can read logs, and cannot alter them.
+                if tips and tips["bundled"] and not asker.at_eof():  # The asker removes it.
+                    # Commands can read logs, and cannot alter them.
                     bundle.rename(instance.record(request["id"], "log"))
                 return tips
             finally:

@@ -117,7 +117,8 @@ class Host:
             await self._clones.clone(instance, await self._tools(), request)
             return {"value": None}
         if request["op"] == "carry":
-            return {"value": await self._carriers.carry(instance, await self._tools(), request)}
+            tips = await self._carriers.carry(instance, await self._tools(), request, asker[0])
+            return {"value": tips}
         reply = await self._pass_on(instance, request, line, asker)
         if reply and reply.get("error") == "restarted":
             return failure("restarted", why_stopped(instance, request["boot"]))

@@ -91,14 +91,18 @@ def test_two_conversations_work_at_once_each_on_its_own_checkout(person, project
     holding = "echo 11 > price.txt; until [ -e ~/go ]; do sleep 0.02; done; git commit -qam Up"
     person.post(f"conversations/{one}/messages/", text=doing(holding))
     wait_until(lambda: [e for e in person.entries(one, "tool") if e["status"] == "running"])
-    person.talk(two, doing("echo 12 > price.txt"))
+    helper = call("delegate", name="Prices", prompt=doing("echo 12 > price.txt"))
+    person.talk(two, script({"calls": [helper]}, "Done."))
+    person.wait_idle(two)
     turn = last_turn(person, two)
     assert files(person, turn)["price.txt"]["patch"].endswith("-10\n+12\n")
     fork = person.post(f"conversations/{two}/fork/")["id"]
     person.post(f"{turn}undo/")
     assert person.entries(one, "tool")[0]["status"] == "running"
+    queued = person.post(f"conversations/{one}/sync/")
+    assert (queued["run"], person.post(f"conversations/{one}/sync/")) == (None, queued)
     shell(one, "touch ~/go")
-    person.wait_idle(one)
+    wait_until(lambda: len(person.entries(one, "outcome")) == 3)
 
     person.get(f"conversations/{fork}/files/")
     look = "cat price.txt ~/set-up; git branch --show-current"
@@ -109,9 +113,9 @@ def test_two_conversations_work_at_once_each_on_its_own_checkout(person, project
     assert shell(one, "git log -1 --format=%an").strip() == f"{person.user.name} (via CubePlex)"
 
     first = checkout(two)
-    person.do("PATCH", f"conversations/{two}/", project=None)
+    person.do("PATCH", f"conversations/{two}/", {"project": None})
     assert (checkout(two), shell(two, "ls")) == (None, "")
-    person.do("PATCH", f"conversations/{two}/", project=project)
+    person.do("PATCH", f"conversations/{two}/", {"project": project})
     assert checkout(two) == first
     person.do("DELETE", f"conversations/{two}/")
     Conversation.objects.filter(pk=two).update(purged_at="2027-01-01T00:00Z")
@@ -149,7 +153,7 @@ def test_a_push_moves_only_its_branch_and_keeps_what_others_pushed(person, proje
     seen = shell(chat, "ls ~; env; git config --list")
     assert "hooked" not in seen
     assert TOKEN not in seen
-    status, refusal = person.ask("PATCH", f"conversations/{chat}/", project=None)
+    status, refusal = person.ask("PATCH", f"conversations/{chat}/", {"project": None})
     assert (status, refusal["code"]) == (409, "branch_pushed")
 
 
@@ -173,7 +177,7 @@ def test_a_clean_sync_needs_no_model_and_conflicts_go_to_the_agent(
     assert r"Merging origin/main left conflicts in:\nprice.txt" in told
     assert origin(f"git show {branch}:price.txt") == "11"
 
-    person.do("PATCH", f"conversations/{chat}/", permissions="auto")
+    person.do("PATCH", f"conversations/{chat}/", {"permissions": "auto"})
     steps = [call("bash", command="echo 21 > price.txt; git commit -qam Both"), call("sync")]
     person.talk(chat, script({"calls": steps}, "Resolved."))
     assert (

@@ -17,6 +17,7 @@ import {
   MousePointerClick,
   Plug,
   Presentation,
+  RefreshCw,
   ScrollText,
   Search,
   SquareTerminal,
@@ -79,6 +80,7 @@ const TOOLS: Record<string, Wording> = {
   skill: { icon: ScrollText, verbs: ["Read skill", "Read skill"], target: "name" },
   search_connectors: { icon: Plug, verbs: ["Find a tool", "Looked for a tool"], target: "query" },
   call_connector: { icon: Plug, verbs: ["Use a connector", "Used a connector"] },
+  sync: { icon: RefreshCw, verbs: ["Sync the branch", "Synced the branch"] },
   reread: { icon: BookOpenText, verbs: ["Reread history", "Reread history"], target: "contains" },
 };
 
