@@ -195,6 +195,7 @@ class State(Row):
     """A conversation. With `reset`, `entries` is its newest page; otherwise, those that changed."""
 
     seq: int
+    checkout: bool  # It has a branch and a sandbox of its own.
     permissions: Permissions
     model: str
     effort: Effort

@@ -91,6 +91,7 @@ def state(
     return {
         **row(conversation, run.status if run else None),
         "seq": conversation.seq,
+        "checkout": conversation.checkout_id is not None,
         "permissions": Permissions(conversation.effective_permissions),
         "model": conversation.model,
         "effort": Effort(conversation.effort),

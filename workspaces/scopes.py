@@ -48,7 +48,7 @@ READS = {
         GET entries/ events/ export/ queue/*/ turns/*/diff/ calls/*/output/ ports/
         GET artifacts/*/ artifacts/*/preview/ artifacts/*/download/
         GET subagents/ subagents/*/ subagents/*/entries/
-        GET tasks/ tasks/*/ tasks/*/output/ tasks/*/log/
+        GET tasks/ tasks/*/ tasks/*/output/ tasks/*/log/ checkout/
         """,
     ),
     *_calls("conversations/*/", READING_FILES),
@@ -68,7 +68,7 @@ WRITES = {
         """
         POST messages/ rerun/ fork/ archive/ restore/ turns/*/undo/ previews/
         POST pull-request/ready/ pull-request/resume/
-        POST stop-all/ tasks/*/stop/ subagents/*/stop/
+        POST stop-all/ tasks/*/stop/ subagents/*/stop/ sync/
         POST queue/*/move/ queue/*/send/ queue/*/steer/ queue/*/aside/
         PATCH,DELETE queue/*/
         PUT,DELETE pin/ unread/ turns/*/bookmark/ desktop/control/

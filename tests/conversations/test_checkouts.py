@@ -13,8 +13,9 @@ from cubeplex.tidying.erasing import finish_purges
 from sandboxes.instances import Instance
 from sandboxes.models import PrivateHost
 from sandboxes.supervisor.protocol import RefusedError
+from tests.agents.test_subagents import script
 from tests.conversations.test_undo import files, last_turn, shell
-from tests.scripted import call, script
+from tests.scripted import call
 from tests.services import wait_until
 from workspaces.github.models import Repository
 from workspaces.models import Project
