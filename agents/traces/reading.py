@@ -46,12 +46,12 @@ def read_trace(run: Run) -> Trace:
     cards = list(run.cards.select_related("answered_by").order_by("created_at"))
     titles = Usage.objects.filter(run_id=run.pk, purpose=Usage.Purpose.TITLE)
     end = run.ended_at or timezone.now()
-    # A Sync has replies that no model wrote.
-    replies = [each for each in entries if each.kind in MODEL_CALLS and "model" in each.details]
+    replies = [entry for entry in entries if entry.kind in MODEL_CALLS]
     numbers = {entry.pk: entry.number for entry in entries}
     spans = [
         _queue(run, entries, replies[0].created_at if replies else None, end),
-        *_tries(run, replies, end),
+        # A Sync has replies that no model wrote.
+        *_tries(run, [reply for reply in replies if "model" in reply.details], end),
         # A card that was opened between the two queries has no entry here yet.
         *(_approval(c, numbers[c.entry_id], end) for c in cards if c.entry_id in numbers),
         *(_tool(entry, end) for entry in entries if entry.kind == EntryKind.TOOL),

@@ -2715,6 +2715,8 @@ export interface components {
             active_at: string;
             /** Seq */
             seq: number;
+            /** Checkout */
+            checkout: boolean;
             permissions: components["schemas"]["Permissions"];
             /** Model */
             model: string;
@@ -3192,6 +3194,8 @@ export interface components {
             active_at: string;
             /** Seq */
             seq: number;
+            /** Checkout */
+            checkout: boolean;
             permissions: components["schemas"]["Permissions"];
             /** Model */
             model: string;
