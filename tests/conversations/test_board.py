@@ -4,7 +4,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from conversations.background.reports import recount
+from conversations.changes import changing
 from conversations.models import Conversation
+from conversations.runs import start_next
 from conversations.statuses import ConversationStatus
 from cubeplex.removal import remove_member
 from tests.factories import ConversationFactory
@@ -73,6 +76,17 @@ def test_under_review_pauses_up_next_and_completed_takes_nothing(person, worker,
     assert person.post(f"conversations/{task}/fork/")["status"] == "active"
     edit(person, task, status="active")
     assert person.talk(task, "More")["status"] == "completed"
+
+
+def test_a_background_task_starts_no_turn_in_a_resting_conversation(person):
+    for status, wakes in (("active", True), ("backlog", False), ("completed", False)):
+        task = ConversationFactory(creator=person.user, workspace=person.workspace, status=status)
+        ended = {"status": "succeeded", "ended_at": timezone.now(), "sandbox_key": task.pk}
+        task.task_set.create(number=1, starter=person.user, seconds=1, **ended)
+        with changing(task.pk) as change:
+            recount(change)
+            start_next(change)
+        assert (bool(change.run), len(person.entries(task.pk, "task"))) == (wakes, 1)
 
 
 def test_the_assignee_can_always_see_it(person, teammate, outsider):
