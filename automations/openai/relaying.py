@@ -66,7 +66,7 @@ class Relay:
             while event := await self._next(listener):
                 await self._take(event, identity)
                 if outcome := self._narration.outcome:
-                    await self._end(outcome, event)
+                    await self._end(outcome)
                     return True
         return False
 
@@ -103,13 +103,15 @@ class Relay:
             await self._answer.say(piece)
             self._postpone_keep_alive()
 
-    async def _end(self, outcome: Json, state: Json) -> None:
+    async def _end(self, outcome: Json) -> None:
         if outcome["status"] == EntryStatus.STOPPED:
             raise STOPPED.again()
         if (cause := outcome["error"]) and cause["code"] not in CUT_SHORT:
             raise run_failure(cause)
         reason = "length" if cause else "stop"
-        await self._answer.finish(self._narration.final, reason, state["usage"])
+        run = self._completion.run  # A snapshot's totals may be older than its entries.
+        await database(run.refresh_from_db, fields=["usage"])
+        await self._answer.finish(self._narration.final, reason, run.usage)
 
     def _postpone_keep_alive(self) -> None:
         self._quiet_until = asyncio.get_running_loop().time() + KEEP_ALIVE_EVERY

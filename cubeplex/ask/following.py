@@ -42,12 +42,12 @@ class Follower:
         self._client.post(f"runs/{sent.run}/stop/")
 
     def _take_change(self, state: Json) -> None:
-        if not self._sent.run:
-            self._find_run(state)
         entries = state["entries"]
-        while state["reset"] and self._narration.lacks(entries):
+        while state["reset"] and self._lacks(entries, state["queue"]):
             page = self._client.get(f"{self._path}entries/", before=entries[0]["number"])
             entries = page["results"] + entries
+        if not self._sent.run:
+            self._find_run(state | {"entries": entries})
         for entry in entries:
             for piece in self._narration.take_entry(entry):
                 self._tell(piece)
@@ -60,6 +60,13 @@ class Follower:
                 self._note_once("folder", "Waiting for the project's folder.")
             for card in run["cards"]:
                 self._put(card, run["id"])
+
+    def _lacks(self, entries: list[Json], queue: list[Json]) -> bool:
+        """Say whether something of the turn may lie before this page."""
+        if self._sent.run:
+            return self._narration.lacks(entries)
+        seen = {row["id"] for row in queue} | {entry["message"] for entry in entries}
+        return self._sent.message not in seen and entries[0]["number"] > 1
 
     def _find_run(self, state: Json) -> None:
         message = self._sent.message

@@ -9,6 +9,7 @@ import pytest
 
 from conversations.marks.models import Mark
 from conversations.models import Attachment, Card, Conversation, Run
+from core import rates
 from providers.models import Usage
 from tests.artifacts.samples import picture
 from tests.factories import MemberFactory
@@ -159,7 +160,7 @@ def test_refusals_have_openais_shape_and_start_nothing(client, settings):
         client.embeddings.create(model="scripted", input="Hi")
     settings.RATE_LIMIT = 1
     with pytest.raises(openai.RateLimitError) as raised:
-        for _ in range(3):
+        for _ in range(3 * rates.BATCH):  # They are counted in batches, by the minute.
             client.with_options(max_retries=0).models.list()
     assert raised.value.code == "rate_limit_exceeded"
     assert int(raised.value.response.headers["Retry-After"]) > 0
