@@ -22,6 +22,7 @@ class ServiceTokenSerializer(serializers.ModelSerializer[Token]):
     scopes = serializers.ListField(
         child=serializers.ChoiceField(Scope.choices),
         min_length=1,
+        error_messages={"min_length": "Choose at least one."},
         default=[Scope.WRITE.value, Scope.OPENAI.value],
     )
     expires_at = serializers.DateTimeField(

@@ -8,7 +8,7 @@ import { Tokens } from "./Tokens";
 export default function ServiceTokensPage() {
   if (!workspace.value) return null;
   const { id, name, can_manage } = workspace.value;
-  const about = `A service token lets a program work as a member of ${name}. It stays when its maker leaves.`;
+  const about = `For programs that work as members of ${name}, whoever leaves.`;
   if (!can_manage) {
     return (
       <Page title="Service tokens" description={about}>

@@ -14,7 +14,7 @@ export const SCOPES: { value: Scope; label: string; hint: string; partOf: Scope[
   {
     value: "write",
     label: "Write",
-    hint: "Send messages, answer cards, change files",
+    hint: "Messages, approvals and file changes",
     partOf: ["all"],
   },
   {
