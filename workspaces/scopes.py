@@ -1,7 +1,7 @@
 """Which calls each scope of a token opens. One that is not listed here needs `all`.
 
 Routes are under /api/v1/, and `*` stands for an id or a number. Nothing is listed that changes
-settings, destroys for good, or gives access that would outlast the token.
+settings, destroys for good, or makes a credential or a share link.
 """
 
 import re
@@ -36,16 +36,16 @@ READS = {
         "",
         """
         GET schema/ docs/ me/ models/ sandbox/ socket/ workspaces/ workspaces/*/members/
-        GET conversations/ conversations/*/ runs/*/ sidebar/ archived/ bookmarks/ marks/
-        GET projects/ projects/*/ artifacts/ memories/ memories/*/
         GET automations/ automations/*/ automations/*/firings/
+        GET conversations/ conversations/*/ runs/*/ sidebar/ board/ archived/ bookmarks/ marks/
+        GET projects/ projects/*/ projects/*/repository/ artifacts/ memories/ memories/*/
         GET files/*/ files/*/download/ files/*/picture/
         """,
     ),
     *_calls(
         "conversations/*/",
         """
-        GET entries/ events/ export/ queue/*/ turns/*/diff/ calls/*/output/ ports/
+        GET entries/ events/ export/ queue/*/ turns/*/diff/ calls/*/output/ ports/ checkout/
         GET artifacts/*/ artifacts/*/preview/ artifacts/*/download/
         GET subagents/ subagents/*/ subagents/*/entries/
         GET tasks/ tasks/*/ tasks/*/output/ tasks/*/log/ checkout/
@@ -66,7 +66,8 @@ WRITES = {
     *_calls(
         "conversations/*/",
         """
-        POST messages/ rerun/ fork/ archive/ restore/ turns/*/undo/ previews/
+        POST messages/ rerun/ fork/ archive/ restore/ turns/*/undo/ previews/ sync/
+        POST pull-request/ready/ pull-request/resume/
         POST pull-request/ready/ pull-request/resume/
         POST stop-all/ tasks/*/stop/ subagents/*/stop/ sync/
         POST queue/*/move/ queue/*/send/ queue/*/steer/ queue/*/aside/

@@ -68,7 +68,8 @@ TABLE = [
     (Rule(SIGNED_IN - {"removed"}), "GET shares/*/snapshot/"),  # It ends when its maker leaves.
     (Rule({"admin", "outsider", "site_admin"}, told=SIGNED_IN), "POST workspaces/"),
     (OWN_ACCOUNT, "GET,PATCH me/"),
-    (OWN_ACCOUNT, "POST me/password/ tokens/"),
+    (OWN_ACCOUNT, "POST me/password/"),
+    (MEMBER, "POST tokens/"),  # Of the workspace that it names.
     (ACCOUNTS_LIST, "GET tokens/ shares/"),
     (ACCOUNTS, "DELETE tokens/*/"),
     (Rule(MEMBERS, lists=True), "GET workspaces/"),
