@@ -23,7 +23,7 @@ def content(response: "Response") -> Any:
     """Return what a call yielded, or raise why it did not."""
     status, said = response.status_code, _complaint(response)
     if status == 401:
-        sentence = f"GitHub refused the credentials ({said}). Enter new ones in Project settings."
+        sentence = f"GitHub refused the credentials ({said}). Check the project's token or App."
         raise GitHubError(sentence, status)
     if status == 403:
         needs = "Contents and Pull requests must both be allowed to read and write."

@@ -2,6 +2,7 @@
 
 import { RotateCcw } from "lucide-preact";
 import { keepFocus } from "../chat/Composer";
+import { PullRequestLink } from "../chat/PullRequestLink";
 import { stop } from "../conversation/commands";
 import type { Conversation } from "../conversation/conversation";
 import { Button } from "../ui/Button";
@@ -31,7 +32,8 @@ export default function RestingBanner({ conversation }: { conversation: Conversa
   );
   return (
     <Notice tone="success" actions={actions}>
-      This task is completed.{head.run && " Its last turn is still under way."}
+      This task is completed.{head.run && " Its last turn is still under way."}{" "}
+      {head.pull_request && <PullRequestLink pull={head.pull_request} />}
     </Notice>
   );
 }

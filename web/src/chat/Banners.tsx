@@ -55,7 +55,7 @@ export function Banners({ conversation }: { conversation: Conversation }) {
 function PullRequest({ conversation }: { conversation: Conversation }) {
   const pull = conversation.head.value?.pull_request;
   const Banner = pull && pullRequestBanner.value?.default;
-  return Banner ? <Banner conversation={conversation} pull={pull} /> : null;
+  return Banner ? <Banner key={pull.state} conversation={conversation} pull={pull} /> : null;
 }
 
 function Failure({

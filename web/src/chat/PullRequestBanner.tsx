@@ -7,29 +7,20 @@ import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import { useAttempt } from "../ui/useAttempt";
 import { keepFocus } from "./Composer";
+import { PullRequestLink } from "./PullRequestLink";
 import { SyncButton } from "./SyncButton";
-
-const SAYS = {
-  draft: "is a draft.",
-  ready: "is under review.",
-  merged: "was merged.",
-  closed: "was closed without being merged.",
-};
 
 type Props = { conversation: Conversation; pull: Schemas["PullRequestLink"] };
 
 export default function PullRequestBanner({ conversation, pull }: Props) {
-  const { number, url, state, problem } = pull;
+  const { state, problem } = pull;
   const { busy, error, run } = useAttempt();
   const [verb, label] = state === "ready" ? ["resume", "Resume"] : ["ready", "Mark ready"];
   const flip = () => {
     keepFocus();
     void run(() => api.post(`conversations/${conversation.id.value}/pull-request/${verb}/`));
   };
-  const status = conversation.head.value?.status;
-  const idle =
-    state === "merged" || state === "closed" || status === "completed" || status === "archived";
-  const actions = !idle && (
+  const actions = (state === "draft" || state === "ready") && (
     <>
       <SyncButton conversation={conversation} />
       <Button small busy={busy} onClick={flip}>
@@ -40,10 +31,7 @@ export default function PullRequestBanner({ conversation, pull }: Props) {
   const calm = state === "merged" ? "success" : "accent";
   return (
     <Notice tone={error ? "error" : problem ? "warning" : calm} actions={actions}>
-      <a href={url} target="_blank" rel="noreferrer">
-        Pull request #{number}
-      </a>{" "}
-      {SAYS[state]} {error || (problem && `That may be out of date. ${problem}`)}
+      <PullRequestLink pull={pull} /> {error || (problem && `That may be out of date. ${problem}`)}
     </Notice>
   );
 }
