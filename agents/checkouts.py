@@ -36,7 +36,7 @@ def preparation(change: Change, calls: list[Entry]) -> Prepare | None:
         return None
     if not (waiting := [call for call in calls if _is_sandboxed(call)]):
         return None
-    if change.conversation.effective_permissions == Permissions.READ_ONLY:  # It runs no command.
+    if change.conversation.permissions_for(change.turn) == Permissions.READ_ONLY:  # No commands.
         return None if checkout.cloned else Prepare(checkout, waiting, "")
     return Prepare(checkout, waiting, checkout.project.setup_script or ":")
 

@@ -1,4 +1,4 @@
-/** Makes an automation, or edits one. A destination is "", `p/` and a project, or `c/` and a conversation. */
+/** Makes or edits an automation. A destination is "", `p/PROJECT` or `c/CONVERSATION`. */
 
 import { useState } from "preact/hooks";
 import { api } from "../api/client";

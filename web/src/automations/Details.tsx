@@ -8,7 +8,7 @@ import { findProject } from "../projects/projects";
 import { navigate } from "../router";
 import { FormDialog } from "../settings/dialogs";
 import { Row, Rows, Section } from "../settings/parts";
-import { Button } from "../ui/Button";
+import { Button, IconButton } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
 import { Notice } from "../ui/Notice";
 import { Page } from "../ui/Page";
@@ -54,9 +54,7 @@ export function Details({ automation, reload, onEdit, onSecret }: Props) {
         <Button icon={Pencil} onClick={onEdit}>
           Edit
         </Button>
-        <Button variant="ghost" icon={Trash2} onClick={() => setAsking("delete")}>
-          Delete
-        </Button>
+        <IconButton icon={Trash2} label="Delete" onClick={() => setAsking("delete")} />
       </div>
       {error && <Notice tone="error">{error}</Notice>}
       <Rows label="Settings">

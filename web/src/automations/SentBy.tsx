@@ -1,6 +1,5 @@
 /** Marks a message in the timeline as an automation's, and shows its webhook's payload. */
 
-import { CalendarClock } from "lucide-preact";
 import type { Entry } from "../api/types";
 import { PERMISSION_MODES } from "../chat/permissions";
 import "./sent.css";
@@ -10,7 +9,6 @@ export default function SentBy({ entry: { automation, author } }: { entry: Entry
   return (
     <>
       <p class="delivery sent-by">
-        <CalendarClock />
         Automation “{automation?.name}”, for {author?.name}, in {mode} mode
       </p>
       {automation?.payload && (
