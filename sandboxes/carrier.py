@@ -23,7 +23,10 @@ def carry(request: Message) -> Message:
         for lock in Path(WORKSPACE).rglob("*.lock"):  # Left by a Git that was killed.
             lock.unlink()
         _git("init", "--bare", "--quiet")
-        return {"code": 0, "value": _push(request) if request["commit"] else _fetch(request)}
+        if request["commit"]:
+            _push(request)
+            return {"code": 0}
+        return {"code": 0, "value": _fetch(request)}
     except GitError as error:
         return {"code": 1, "complaint": str(error)}
 

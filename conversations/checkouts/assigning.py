@@ -1,6 +1,6 @@
 """Names a conversation's checkout as it is placed. Nothing is cloned until that is needed."""
 
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from conversations.changes import Change
 from conversations.checkouts.models import Checkout
@@ -17,21 +17,21 @@ def assign_checkout(change: Change) -> None:
     if project := conversation.project:
         checkout = Checkout.objects.filter(conversation=conversation.pk, project=project).first()
         if not checkout and (repository := Repository.objects.filter(project=project).first()):
-            checkout = _create(change, base=repository.base_branch)
+            checkout = _create(change, project.pk, base=repository.base_branch)
     change.edit(checkout=checkout)
 
 
 def fork_checkout(change: Change, source: Checkout) -> None:
     """Its files are a copy. When first needed, it branches from where that copy stands."""
-    change.edit(checkout=_create(change, base=source.base, set_up=source.set_up))
+    change.edit(checkout=_create(change, source.project_id, base=source.base, set_up=source.set_up))
 
 
-def _create(change: Change, *, base: str, set_up: bool = False) -> Checkout:
-    key, conversation = uuid4(), change.conversation
+def _create(change: Change, project_id: UUID, *, base: str, set_up: bool = False) -> Checkout:
+    key = uuid4()
     return Checkout.objects.create(
         pk=key,
-        conversation_id=conversation.pk,
-        project_id=conversation.project_id,
+        conversation_id=change.conversation.pk,
+        project_id=project_id,
         # Not its title: more people can read a branch's name than the conversation.
         branch=f"cubeplex/task-{key.hex[:10]}",
         base=base,
