@@ -13,6 +13,7 @@ BETTER = {
     "stop_all_conversation": "stop_all_in_conversation",
     "aside_conversation_queue": "set_queued_message_aside",
     "accept_invitations": "accept_invitation",
+    "secret_workspace_webhook": "replace_workspace_webhook_secret",
 }
 # Parts of a conversation, project, workspace or the site that are a group of their own.
 GROUPS = {
@@ -21,6 +22,8 @@ GROUPS = {
     **dict.fromkeys(("allowed-hosts", "network-presets", "private-hosts"), "network"),
     **dict.fromkeys(("local-model", "models", "presets", "providers"), "models"),
     "files": "sandbox files",
+    "service-tokens": "tokens",
+    "webhooks": "webhooks",
 }
 
 
