@@ -13,6 +13,12 @@ BETTER = {
     "stop_all_conversation": "stop_all_in_conversation",
     "aside_conversation_queue": "set_queued_message_aside",
     "accept_invitations": "accept_invitation",
+    "secret_automation": "replace_automation_secret",
+    "webhook_automation": "fire_automation_webhook",
+    "preview_automations": "preview_schedule",
+    "webhook_github": "receive_github_webhook",
+    "ready_conversation_pull_request": "mark_pull_request_ready",
+    "resume_conversation_pull_request": "resume_pull_request",
     "secret_workspace_webhook": "replace_workspace_webhook_secret",
 }
 # Parts of a conversation, project, workspace or the site that are a group of their own.
@@ -22,6 +28,7 @@ GROUPS = {
     **dict.fromkeys(("allowed-hosts", "network-presets", "private-hosts"), "network"),
     **dict.fromkeys(("local-model", "models", "presets", "providers"), "models"),
     "files": "sandbox files",
+    **dict.fromkeys(("pull-request", "repository"), "github"),
     "service-tokens": "tokens",
     "webhooks": "webhooks",
 }

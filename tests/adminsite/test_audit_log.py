@@ -70,5 +70,7 @@ def test_the_log_is_filtered_in_admin_and_rest_and_never_changed(client):
     assert rest(action="shared")[1:] == [record.pk]
     assert rest(action="shared", until=record.created_at.isoformat()) == []
     assert client.get("/api/v1/site/audit/", {"action": "other"}).status_code == 400
+    assert client.get("/api/v1/site/audit/", {"until": "2000-01-01T00:00+18:35"}).status_code == 200
+    assert client.get("/api/v1/site/audit/", {"since": "0001-01-01T00:00+01:00"}).status_code == 400
     client.force_login(made.person)
     assert client.get("/api/v1/site/audit/").status_code == 403

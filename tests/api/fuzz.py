@@ -69,8 +69,9 @@ class Site:
         ):
             return self._first_part(f"{live[1]}?{environ['QUERY_STRING']}", environ, start_response)
         with taken_back():
-            body = b"".join(wsgi(environ, start_response))
-            if not connection.needs_rollback:
+            answer = wsgi(environ, start_response)
+            body = b"".join(answer)
+            if answer.status_code < 400:
                 connection.check_constraints()  # Those that a commit would have checked.
         return [body]
 
@@ -93,10 +94,13 @@ class Aim:
         self.pins = {"folder": self.folder, "source": f"{folder}/a.gguf"}
         self.pins |= {"command": "true", "setup_script": "true"}
         far_end = Provider.objects.get().base_url
-        self.pins |= {"git_url": f"{far_end}/a.git"}
+        self.pins |= {
+            "git_url": f"{far_end}/a.git",
+            "address": f"{far_end.removesuffix('/v1')}/a/b",
+        }
         # What chance would seldom get right. Half of the cases get these, and so go further.
         self.likely = {"path": "a.txt", "name": "a", "entry": 1, "time_zone": "Europe/Berlin"}
-        self.likely |= {"url": far_end, "base_url": far_end, "cron": "0 9 * * *"}
+        self.likely |= {"url": far_end, "base_url": far_end, "cron": "0 9 * * *", "token": "a"}
 
     def at(self, case):
         drawn = ascii([case.path_parameters, case.query, case.body]).encode()
@@ -106,7 +110,8 @@ class Aim:
             if part.startswith("{") and is_real:
                 case.path_parameters[part[1:-1]] = str(self.ids[before])
         pins = self.pins | ({"path": self.folder} if case.path.endswith("/folders/") else {})
-        for fields in (case.query, case.body):
+        inner = case.body.values() if isinstance(case.body, dict) else ()
+        for fields in (case.query, case.body, *inner):
             for name, value in list(fields.items()) if hasattr(fields, "items") else ():
                 if name in pins and value:
                     fields[name] = pins[name]
