@@ -72,7 +72,10 @@ class LibraryView(generics.ListAPIView[Version]):
     @extend_schema(responses=ArtifactRow)
     def get(self, request: Request) -> Response:
         """The artifacts of the conversations that you can see, the most recently changed first."""
-        rows = self.filter_queryset(newest_in(visible_to(person(request))))
+        conversations = visible_to(person(request))
+        if not request.query_params.get("conversation"):
+            conversations = conversations.filter(listed=True)
+        rows = self.filter_queryset(newest_in(conversations))
         return self.get_paginated_response(
             [_row(row) for row in self.paginate_queryset(rows) or []]
         )

@@ -16,7 +16,7 @@ LISTENERS: list[Listener] = []
 def reach(change: "Change", event: str, **facts: Any) -> None:
     """The workspace was read with the lock, so one that has no webhooks pays no query."""
     conversation = change.main.conversation
-    if conversation.workspace.has_webhooks:
+    if conversation.listed and conversation.workspace.has_webhooks:
         for listener in LISTENERS:
             listener(conversation, event, facts)
 

@@ -14,7 +14,8 @@ from conversations.models import Message, Run
 from conversations.runs import stop_active_run
 from conversations.statuses import RunStatus, TaskStatus
 from workspaces.members import end_membership
-from workspaces.models import Member, User
+from workspaces.models import Member, Token, User
+from workspaces.tokens import revoke_token
 
 
 @transaction.atomic
@@ -22,6 +23,14 @@ def remove_member(*, member: Member, by: User, for_site: bool = False) -> None:
     end_automations(member)
     end_membership(member=member, by=by, for_site=for_site)
     cut_off(member.user)
+
+
+@transaction.atomic
+def remove_token(token: Token, *, by: User) -> None:
+    """Revoke it. With its last token, a service is removed as a person would be."""
+    revoke_token(token, by=by)
+    if token.user.service_of_id and not token.user.memberships.exists():
+        cut_off(token.user)
 
 
 def cut_off(user: User) -> None:

@@ -33,6 +33,7 @@ api: list[URLPattern | URLResolver] = [
     path("", include("conversations.urls")),
     path("", include("cubeplex.tidying.views")),
     path("", include("cubeplex.member_views")),
+    path("", include("cubeplex.service_views")),
     path("", include("providers.urls")),
     path("", include("sandboxes.network.urls")),
     path("", include("workspaces.audit_views")),

@@ -26,8 +26,8 @@ def workspaces_of(user: User) -> QuerySet[Workspace]:
 
 
 def workspace_of(token: Token) -> Workspace:
-    """Return the workspace that the token names, or else its owner's first."""
-    theirs = workspaces_of(token.user)
+    """Return the workspace that the token names, or else the first that its owner joined."""
+    theirs = workspaces_of(token.user).order_by("members__id")  # A new one moves no token.
     named = theirs.filter(pk=token.workspace_id) if token.workspace_id else theirs
     if (workspace := named.first()) is None:
         message = "This token's owner is not in its workspace. Make another token."

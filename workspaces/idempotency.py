@@ -27,6 +27,11 @@ HEADER = OpenApiParameter(
     location=OpenApiParameter.HEADER,
     description="Repeating the call with this key, within a day, gives the first answer again.",
 )
+KEY_REUSED = RefusalError(
+    "key_reused",
+    "This Idempotency-Key was used for a different request. Send a new key.",
+    status=422,
+)
 Handler = TypeVar("Handler", bound=Callable[..., Response])
 
 
@@ -45,8 +50,7 @@ def idempotent(handler: Handler) -> Handler:
     def once(view: Any, request: Request, *args: Any, **kwargs: Any) -> Response:
         if not (key := request.headers.get(HEADER.name)):
             return handler(view, request, *args, **kwargs)
-        if len(key) > 255 or not key.isprintable():
-            raise RefusalError("invalid", "An Idempotency-Key is up to 255 printable characters.")
+        check_key(key)
         # Not orjson, which refuses some JSON that a client may send, such as a 70-bit number.
         asked = json.dumps([request.path, request.data], sort_keys=True, default=_contents)
         fingerprint = hashlib.sha256(asked.encode()).hexdigest()
@@ -67,6 +71,11 @@ def idempotent(handler: Handler) -> Handler:
     return cast(Handler, extend_schema(parameters=[HEADER])(once))
 
 
+def check_key(key: str) -> None:
+    if len(key) > 255 or not key.isprintable():
+        raise RefusalError("invalid", "An Idempotency-Key is up to 255 printable characters.")
+
+
 def forget_answers(*, about: UUID) -> None:
     """Blank the answers that name this id. Their keys stay, so a repeat makes nothing anew."""
     text = Func("body", Value("escape"), function="encode", output_field=TextField())
@@ -85,6 +94,5 @@ def _contents(upload: "File[bytes]") -> list[str | None]:
 def _replay(repeat: IdempotencyKey) -> Response:
     first = IdempotencyKey.objects.get(user=repeat.user, key=repeat.key)
     if first.fingerprint != repeat.fingerprint:
-        message = "This Idempotency-Key was used for a different request. Send a new key."
-        raise RefusalError("key_reused", message, status=422)
+        raise KEY_REUSED.again()
     return Response(orjson.loads(first.body), status=first.status)

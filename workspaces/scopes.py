@@ -48,7 +48,7 @@ READS = {
         GET entries/ events/ export/ queue/*/ turns/*/diff/ calls/*/output/ ports/ checkout/
         GET artifacts/*/ artifacts/*/preview/ artifacts/*/download/
         GET subagents/ subagents/*/ subagents/*/entries/
-        GET tasks/ tasks/*/ tasks/*/output/ tasks/*/log/ checkout/
+        GET tasks/ tasks/*/ tasks/*/output/ tasks/*/log/
         """,
     ),
     *_calls("conversations/*/", READING_FILES),
@@ -68,8 +68,7 @@ WRITES = {
         """
         POST messages/ rerun/ fork/ archive/ restore/ turns/*/undo/ previews/ sync/
         POST pull-request/ready/ pull-request/resume/
-        POST pull-request/ready/ pull-request/resume/
-        POST stop-all/ tasks/*/stop/ subagents/*/stop/ sync/
+        POST stop-all/ tasks/*/stop/ subagents/*/stop/
         POST queue/*/move/ queue/*/send/ queue/*/steer/ queue/*/aside/
         PATCH,DELETE queue/*/
         PUT,DELETE pin/ unread/ turns/*/bookmark/ desktop/control/

@@ -1,21 +1,19 @@
-"""REST for a person's API tokens, and for a workspace's service tokens."""
+"""REST for a person's API tokens, and what a service's have in common with them."""
 
 from typing import Any, cast
-from uuid import UUID
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
-from rest_framework.exceptions import PermissionDenied
 from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.api import parse
 from workspaces import tokens
-from workspaces.access import manages, person, workspaces_of
+from workspaces.access import person, workspaces_of
 from workspaces.idempotency import ShownOnce, idempotent
-from workspaces.models import Scope, Token, Workspace
+from workspaces.models import Scope, Token
 
 
 class ServiceTokenSerializer(serializers.ModelSerializer[Token]):
@@ -86,25 +84,3 @@ class TokenViewSet(Tokens):
             terms["workspace"] = get_object_or_404(workspaces_of(user), pk=named)
         token, secret = tokens.issue_token(user=user, **terms)
         return ShownOnce(TokenSerializer(token).data, secret=secret)
-
-
-class ServiceTokenViewSet(Tokens):
-    """A workspace's service tokens, for its admins. Each acts as a plain member of its name."""
-
-    serializer_class = ServiceTokenSerializer
-
-    def get_queryset(self) -> QuerySet[Token]:
-        return Token.objects.filter(user__service_of=self._workspace()).order_by("-created_at")
-
-    @extend_schema(responses={201: NewTokenSerializer})
-    @idempotent
-    def create(self, request: Request, workspace_id: UUID) -> Response:
-        token, secret = tokens.issue_service_token(workspace=self._workspace(), **self.terms())
-        return ShownOnce(TokenSerializer(token).data, secret=secret)
-
-    def _workspace(self) -> Workspace:
-        user = person(self.request)
-        workspace = get_object_or_404(workspaces_of(user), pk=self.kwargs["workspace_id"])
-        if not manages(user, workspace):
-            raise PermissionDenied("Only an admin of this workspace can manage its service tokens.")
-        return workspace

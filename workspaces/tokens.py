@@ -90,7 +90,7 @@ def revoke_token(token: Token, *, by: User) -> None:
     _record(AuditAction.TOKEN_REVOKED, token, by)
     token.delete()
     if workspace_id and not token.user.tokens.exists():
-        token.user.memberships.all().delete()  # The sweep for the departed stops its work.
+        token.user.memberships.all().delete()  # `cubeplex.removal` then stops its work.
 
 
 def find_token(secret: str) -> Token | None:

@@ -6,11 +6,10 @@ from rest_framework.routers import SimpleRouter
 from workspaces.invitation_views import AcceptView, InvitationViewSet
 from workspaces.me_views import MeView, PasswordView
 from workspaces.project_views import FolderViewSet
-from workspaces.token_views import ServiceTokenViewSet, TokenViewSet
+from workspaces.token_views import TokenViewSet
 from workspaces.views import SitePolicyView, WorkspaceViewSet
 
 INVITATIONS = "workspaces/<uuid:workspace_id>/invitations/"
-SERVICE_TOKENS = "workspaces/<uuid:workspace_id>/service-tokens/"
 
 router = SimpleRouter()
 router.register("folders", FolderViewSet)
@@ -23,8 +22,6 @@ urlpatterns = [
     path(INVITATIONS, InvitationViewSet.as_view({"get": "list", "post": "create"})),
     path(f"{INVITATIONS}<uuid:pk>/", InvitationViewSet.as_view({"delete": "destroy"})),
     path("invitations/accept/", AcceptView.as_view()),
-    path(SERVICE_TOKENS, ServiceTokenViewSet.as_view({"get": "list", "post": "create"})),
-    path(f"{SERVICE_TOKENS}<uuid:pk>/", ServiceTokenViewSet.as_view({"delete": "destroy"})),
     path("site/policy/", SitePolicyView.as_view()),
     *router.urls,
 ]

@@ -8,7 +8,6 @@ from rest_framework.exceptions import MethodNotAllowed
 
 from automations.openai.answers import Answer
 from automations.openai.attending import wind_up
-from automations.openai.errors import PREFIX
 from automations.openai.relaying import Relay
 from automations.openai.requests import read_request
 from automations.openai.starting import attempt_of, note_delivery, start
@@ -19,6 +18,7 @@ from core.handover import Message, Receive, Send
 from providers.models import Model
 from providers.routing import choose_model, usable_models
 from workspaces.models import Token
+from workspaces.scopes import OPENAI_ROOT
 
 NO_KEY = RefusalError(
     "not_authenticated",
@@ -27,7 +27,7 @@ NO_KEY = RefusalError(
 )
 NO_SUCH_URL = RefusalError(
     "unknown_url",
-    f"There is no such endpoint. {PREFIX}v1 has `models` and `chat/completions`.",
+    f"There is no such endpoint. {OPENAI_ROOT}v1 has `models` and `chat/completions`.",
     status=404,
 )
 
@@ -38,7 +38,7 @@ async def endpoint(scope: Message, receive: Receive, send: Send) -> None:
     scope = scope | {"headers": [each for each in scope["headers"] if each[0] != b"cookie"]}
     try:
         identity, token = await database(_caller, scope)
-        match scope["method"], scope["path"].removeprefix(PREFIX).rstrip("/").split("/"):
+        match scope["method"], scope["path"].removeprefix(OPENAI_ROOT).rstrip("/").split("/"):
             case "POST", ["v1", "chat", "completions"]:
                 await _complete(scope, receive, answer, identity, token)
             case "GET", ["v1", "models"]:
@@ -67,7 +67,8 @@ async def _complete(
     if (body := await _body(receive)) is None:
         return
     request = await asyncio.to_thread(read_request, body)
-    completion = await start(request, attempt_of(token, dict(scope["headers"]), body))
+    attempt = await asyncio.to_thread(attempt_of, token, dict(scope["headers"]), body)
+    completion = await start(request, attempt)
     answer.belongs_to(completion, request)
     relay = Relay(completion, answer, streamed=request.stream)
     del body, request  # They may be megabytes, and the turn long.

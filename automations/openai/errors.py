@@ -10,7 +10,6 @@ from providers.exchange import Fault
 
 logger = logging.getLogger(__name__)
 
-PREFIX = "/api/openai/"
 MAX_BODY_BYTES = 20 << 20  # Every image of a chat comes again with each request.
 TOO_LARGE = RefusalError(
     "too_large", f"The request is over {MAX_BODY_BYTES >> 20} MB. Send less.", status=413

@@ -44,7 +44,9 @@ GONE = RefusalError(
 
 class Relay:
     def __init__(self, completion: Completion, answer: Answer, *, streamed: bool) -> None:
-        self.at_work = True  # Whether the conversation has a run or a background task.
+        # A repeat of an ended turn only reads it. What goes on there now is a person's own.
+        self._attends = completion.run.ended_at is None
+        self.at_work = self._attends  # Whether it has a run or a background task to wind up.
         self._completion, self._answer, self._streamed = completion, answer, streamed
         self._narration = Narration(str(completion.run_id))
         self._declined: set[str] = set()
@@ -88,13 +90,10 @@ class Relay:
 
     async def _take(self, event: Json, identity: Identity) -> None:
         if event["type"] == "change":
-            self.at_work = bool(event["run"] or event["tasks"]["unfinished"])
             if event["reset"]:  # It holds only the newest page.
                 event["entries"] = await database(_entries_of, self._completion.run_id, event)
-            for card in event["run"]["cards"] if event["run"] else ():
-                if card["id"] not in self._declined:
-                    self._declined.add(card["id"])
-                    await database(decline, card["id"], identity.user)
+            if self._attends:
+                await self._attend(event, identity)
         for piece in self._narration.take(event):
             if not self._streamed:
                 continue
@@ -102,6 +101,13 @@ class Relay:
                 raise RESTARTED.again()
             await self._answer.say(piece)
             self._postpone_keep_alive()
+
+    async def _attend(self, state: Json, identity: Identity) -> None:
+        self.at_work = bool(state["run"] or state["tasks"]["unfinished"])
+        for card in state["run"]["cards"] if state["run"] else ():
+            if card["id"] not in self._declined:
+                self._declined.add(card["id"])
+                await database(decline, card["id"], identity.user)
 
     async def _end(self, outcome: Json) -> None:
         if outcome["status"] == EntryStatus.STOPPED:

@@ -12,10 +12,12 @@ from pydantic import BaseModel, Field, ValidationError, field_validator
 from automations.openai.errors import ParameterError
 from conversations.attachments import MAX_FILES
 from conversations.commands import command_in
+from conversations.messages import MAX_CHARACTERS
 from core.text import storable
 from providers.models import Effort
 
 MAX_MESSAGES = 2000
+MAX_PARTS = 50  # Of a message. Parsed, a part or its error takes far more memory than its JSON.
 EFFORTS = {"none": Effort.OFF, "minimal": Effort.LOW, "xhigh": Effort.MAX} | {
     effort.value: effort for effort in Effort
 }
@@ -62,7 +64,7 @@ class Part(BaseModel):
 
 class Message(BaseModel):
     role: Literal["system", "developer", "user", "assistant", "tool", "function"]
-    content: list[Part] = []
+    content: list[Part] = Field(default=[], max_length=MAX_PARTS, fail_fast=True)
 
     @field_validator("content", mode="before")
     @classmethod
@@ -76,7 +78,7 @@ class StreamOptions(BaseModel):
 
 class Body(BaseModel):
     model: str = ""
-    messages: list[Message] = Field(min_length=1, max_length=MAX_MESSAGES)
+    messages: list[Message] = Field(min_length=1, max_length=MAX_MESSAGES, fail_fast=True)
     stream: bool | None = None
     stream_options: StreamOptions | None = None
     reasoning_effort: str | None = None
@@ -150,7 +152,10 @@ def _turn(message: Message, where: str) -> Turn:
             uploads.append(_decode(part.file.file_data, part.file.filename or "file", param))
         else:
             raise ParameterError(param, f"It lacks its `{part.type}`.")
-    return Turn(role, storable("\n\n".join(filter(None, texts))), uploads)
+    if len(text := "\n\n".join(filter(None, texts))) > MAX_CHARACTERS:
+        sentence = f"A message takes up to {MAX_CHARACTERS:,} characters. Send more as a file."
+        raise ParameterError(where, sentence, "context_length_exceeded")
+    return Turn(role, storable(text), uploads)
 
 
 def _decode(url: str, name: str, param: str) -> Upload:

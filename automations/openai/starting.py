@@ -13,10 +13,9 @@ from automations.openai.history import Files, read_files, start_conversation
 from automations.openai.models import Completion
 from automations.openai.requests import ChatRequest
 from core.database import database
-from core.errors import RefusalError
 from providers.routing import choose_model
 from workspaces.access import workspace_of
-from workspaces.idempotency import LIFETIME
+from workspaces.idempotency import KEY_REUSED, LIFETIME, check_key
 from workspaces.models import Token
 
 RETRIED_WITHIN = timedelta(minutes=30)  # The official clients wait ten minutes for each try.
@@ -33,8 +32,7 @@ class Attempt(NamedTuple):
 
 def attempt_of(token: Token, headers: dict[bytes, bytes], body: bytes) -> Attempt:
     key = headers.get(b"idempotency-key", b"").decode("latin-1")
-    if len(key) > 255 or not key.isprintable():
-        raise RefusalError("invalid", "An Idempotency-Key is up to 255 printable characters.")
+    check_key(key)
     # The official clients send no key, but they do number their tries.
     is_retry = headers.get(b"x-stainless-retry-count", b"0") != b"0"
     return Attempt(token, hashlib.sha256(body).hexdigest(), key, is_retry)
@@ -88,8 +86,7 @@ def _earlier(attempt: Attempt) -> Completion | None:
         like = like.filter(fingerprint=attempt.fingerprint, created_at__gt=now - RETRIED_WITHIN)
     found = like.select_related("run").order_by("created_at").last()
     if found and found.fingerprint != attempt.fingerprint:
-        message = "This Idempotency-Key was used for a different request. Send a new key."
-        raise RefusalError("key_reused", message, status=422)
+        raise KEY_REUSED.again()
     return found
 
 

@@ -1,7 +1,7 @@
 """The HTTP calls that stay open. They run ahead of Django, where each would hold a thread."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Coroutine
 from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl
@@ -21,12 +21,9 @@ from core.api import NOT_FOUND, as_refusal, error_body
 from core.database import OUTAGES, database
 from core.errors import RefusalError
 from core.formats import to_json
-from core.handover import ABORT
+from core.handover import ABORT, App, Receive, Send
 
 Scope = dict[str, Any]
-Receive = Callable[[], Awaitable[dict[str, Any]]]
-Send = Callable[[dict[str, Any]], Awaitable[None]]
-App = Callable[[Scope, Receive, Send], Awaitable[None]]
 
 KEEP_ALIVE_EVERY = 15
 MAX_BEHIND_SECONDS = 30

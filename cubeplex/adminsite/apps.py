@@ -10,6 +10,6 @@ class AdminConfig(apps.AdminConfig):
         super().ready()
         from allauth.account.models import EmailAddress
 
-        from cubeplex.adminsite import audit_log, people, shares  # noqa: F401
+        from cubeplex.adminsite import audit_log, people, shares, tokens  # noqa: F401
 
         site.unregister(EmailAddress)  # A person's one address is on their own page.

@@ -3,6 +3,7 @@
 import json
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 from uuid import uuid4
 
@@ -80,16 +81,15 @@ class Client:
         if response.is_success:
             self._reached, self._failing_since = True, None
             return True
+        response.read()
+        refusal = _refusal_in(response)
         if status in PASSING:
             self._reached = True
             after = response.headers.get("Retry-After", "")
-            self._wait(f"status {status}", int(after) if after.isdecimal() else 0)
+            cause = refusal.message.removesuffix(".") if refusal else f"status {status}"
+            self._wait(cause, int(after) if after.isdecimal() else 0)
             return False
-        response.read()
-        match self._decoded(response):
-            case {"code": str(code), "message": str(message)}:
-                raise RefusalError(code, message, status=status)
-        raise self._stranger(response)
+        raise refusal or self._stranger(response)
 
     def _decoded(self, response: httpx2.Response) -> Any:
         try:
@@ -116,3 +116,11 @@ class Client:
         if waited < 1 <= waited + pause:
             self._warn(f"Waiting for {self.url} ({cause})…")
         time.sleep(pause)
+
+
+def _refusal_in(response: httpx2.Response) -> RefusalError | None:
+    with suppress(ValueError):
+        match response.json():
+            case {"code": str(code), "message": str(message)}:
+                return RefusalError(code, message, status=response.status_code)
+    return None

@@ -12,6 +12,7 @@ from automations.openai import errors as openai
 from core.api import MAX_BODY_BYTES, TOO_LARGE, error_body
 from core.errors import RefusalError
 from core.formats import to_json
+from workspaces.scopes import OPENAI_ROOT
 
 # Many clients read nothing until they have sent everything, and would see only a reset if we
 # closed at once. So the rest of a refused body is thrown away, for at most this long.
@@ -35,7 +36,7 @@ class LimitedRequest(WebRequest):  # type: ignore[misc]
             self._refusal = uploads.TOO_LARGE
         elif path.endswith(SKILL_UPLOADS):
             self._limit, self._refusal = archives.MAX_UPLOAD_BYTES + FORM_BYTES, archives.TOO_LARGE
-        elif path.startswith(openai.PREFIX.encode()):
+        elif path.startswith(OPENAI_ROOT.encode()):
             self._limit, self._refusal = openai.MAX_BODY_BYTES, openai.TOO_LARGE
             self._shape = openai.error_body
         self._check(length or 0)

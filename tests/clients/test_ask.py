@@ -8,9 +8,12 @@ import subprocess
 import sys
 from subprocess import PIPE
 
+import httpx2
 import pytest
 
 from conversations.models import Conversation, Run
+from core.errors import RefusalError
+from cubeplex.ask.client import Client
 from cubeplex.launcher import ROOT
 from tests.scripted import call, script, words
 
@@ -73,6 +76,17 @@ def test_it_streams_through_a_dropped_connection_then_continues_and_fails(
     assert errors.startswith("The turn failed.")
     status, _, errors = ended(ask("Hi", CUBEPLEX_TOKEN=""))
     assert status == 2 and "CUBEPLEX_TOKEN" in errors
+
+
+def test_a_server_that_stays_busy_is_quoted():
+    busy = httpx2.Response(503, json={"code": "busy", "message": "Many files are being read."})
+    client = Client("http://server.invalid", "token", print)
+    client._http, client.patience = (
+        httpx2.Client(transport=httpx2.MockTransport(lambda _: busy)),
+        -1,
+    )
+    with pytest.raises(RefusalError, match="Many files are being read"):
+        client.get(f"{client.url}/api/v1/me/")
 
 
 def test_cards_wait_for_a_terminal_and_ctrl_c_stops_the_turn(ask, scripted):

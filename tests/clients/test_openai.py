@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import openai
 import pytest
 
+from artifacts.models import Version
+from automations.hooks.models import WebhookDelivery, WebhookEvent
 from conversations.marks.models import Mark
 from conversations.models import Attachment, Card, Conversation, Run
 from core import rates
@@ -73,6 +75,10 @@ def test_a_request_is_a_counted_conversation_that_no_list_shows(
     assert person.get("conversations/?q=zebra")["results"] == []
     assert str(run.conversation_id) not in str(sidebar.drain())
     assert not Mark.objects.exists()
+    facts = {"artifact": 1, "number": 1, "entry": 1, "folder": False, "size": 0, "kind": "file"}
+    Version.objects.create(conversation=run.conversation, **facts)
+    assert person.get(f"artifacts/?workspace={person.workspace_id}")["results"] == []
+    assert len(person.get(f"artifacts/?conversation={run.conversation_id}")["results"]) == 1
 
 
 def test_a_stream_tells_each_word_once_or_ends_in_an_error(client, scripted):
@@ -108,7 +114,9 @@ def test_a_stream_outlasts_a_new_workspace_but_not_its_token(client, person, web
     assert raised.value.code == "invalid_api_key"
 
 
-def test_cards_are_handed_back_to_the_agent(client, person, scripted):
+def test_cards_are_handed_back_to_the_agent_and_call_no_webhook(client, person, scripted):
+    hooks = f"workspaces/{person.workspace_id}/webhooks/"
+    person.post(hooks, url="https://receiver.invalid/", events=WebhookEvent.values)
     person.user.tokens.update(permissions="ask")
     question = call("ask", questions=[{"question": "Which?"}])
     answer = ask(client, script({"calls": [call("bash", command="ls"), question]}, "I cannot."))
@@ -116,6 +124,23 @@ def test_cards_are_handed_back_to_the_agent(client, person, scripted):
     assert {card.status for card in Card.objects.all()} == {"denied", "dismissed"}
     told = json.dumps(scripted.requests[-1].body["messages"][-2:])
     assert "Nobody can approve" in told and "Write the questions in your reply" in told
+    assert not WebhookDelivery.objects.exists()
+
+
+def test_a_repeat_leaves_a_later_turn_alone(client, person, monkeypatch):
+    person.user.tokens.update(permissions="ask")
+    keyed = {"extra_headers": {"Idempotency-Key": "once"}}
+    first = ask(client, "Hi", **keyed)
+    chat = Conversation.objects.get().pk
+    later = person.talk(chat, script({"calls": [call("bash", command="ls")]}))
+    left = []
+    monkeypatch.setattr("automations.openai.endpoint.note_delivery", left.append)
+    assert ask(client, "Hi", **keyed) == first
+    wait_until(lambda: left)
+    assert (Run.objects.get(pk=later["id"]).status, Card.objects.get().status) == (
+        "waiting",
+        "open",
+    )
 
 
 def test_hanging_up_stops_the_turn_and_no_retry_runs_it_again(client, scripted):
@@ -152,6 +177,9 @@ def test_refusals_have_openais_shape_and_start_nothing(client, settings):
     assert refusal(client, tool_choice="required")[2] == "tool_choice"
     assert refusal(client, messages=[{"role": "king"}]) == (400, "invalid", "messages[0].role")
     assert refusal(client, messages=[{"role": "assistant", "content": "So"}])[2] == "messages"
+    assert refusal(client, [{"type": "text", "text": "a"}] * 51)[2] == "messages[0].content"
+    long = [{"role": "user", "content": text} for text in ("a" * 500_001, "So?")]
+    assert refusal(client, messages=long) == (400, "context_length_exceeded", "messages[0]")
     assert refusal(client, "/clear")[2] == "messages"
     assert refusal(client, " ")[1] == "empty_message"
     assert refusal(client, image("https://example.com/a.png"))[2] == part

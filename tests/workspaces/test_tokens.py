@@ -14,7 +14,7 @@ from tests.factories import MemberFactory
 from tests.permissions.rules import LIVE, RULES
 from workspaces.access import workspace_of
 from workspaces.members import add_member
-from workspaces.models import AuditRecord, Member, Token, User
+from workspaces.models import AuditRecord, Member, Token, User, Workspace
 from workspaces.scopes import READS, WRITES, scope_needed
 
 
@@ -73,6 +73,8 @@ def test_a_token_makes_no_stronger_or_longer_lived_one(person):
 def test_a_token_names_a_workspace_and_a_mode_and_notes_its_use(person, outsider):
     second = person.post("workspaces/", name="Second")["id"]
     plain, named = holder(person), holder(person, workspace=second, permissions="auto")
+    older = MemberFactory(user=person.user).workspace
+    Workspace.objects.filter(pk=older.pk).update(created_at=in_days(-1))
     tokens = [Token.objects.get(pk=each.made["id"]) for each in (plain, named)]
     assert [(str(workspace_of(each).pk), each.permissions) for each in tokens] == [
         (person.workspace_id, "read_only"),
@@ -104,7 +106,7 @@ def test_an_expired_or_revoked_token_ends_its_streams(person, web):
     assert (status, "expired" in refusal["message"]) == (401, True)
 
 
-def test_a_service_outlives_its_maker_and_its_token(person, teammate):
+def test_a_service_outlives_its_maker_and_its_token(person, teammate, model):
     here = f"workspaces/{person.workspace_id}/"
     path, private = f"{here}service-tokens/", person.start()
     service = holder(person, path)
@@ -114,9 +116,13 @@ def test_a_service_outlives_its_maker_and_its_token(person, teammate):
     Member.objects.filter(user=teammate.user).update(role="owner")
     teammate.do("DELETE", f"{here}members/{person.user.pk}/")
     assert service.state(chat)["id"] == chat
+    service.do("PATCH", f"conversations/{chat}/", {"open": True})
+    run = service.send(chat, "Hello")
     teammate.do("DELETE", f"{path}{service.made['id']}/")
+    assert teammate.get(f"runs/{run}/")["status"] == "stopped"
+    assert teammate.state(chat)["assignee"] is None
     assert (service.ask("GET", "me/")[0], person.workspace.members.count()) == (401, 1)
-    assert holder(teammate, path).state(chat)["id"] == chat
+    holder(teammate, path).do("PATCH", f"conversations/{chat}/", {"open": False})
     assert holder(teammate, path, name="Other").ask("GET", f"conversations/{chat}/")[0] == 404
     records = AuditRecord.objects.filter(target_id=service.made["id"]).order_by("pk")
     assert [(each.action, each.actor_id, each.workspace_id) for each in records] == [
