@@ -17,7 +17,9 @@ def test_every_reading_of_anothers_conversation_is_recorded(client, site_admin, 
     monkeypatch.setattr("agents.traces.views.as_sent", lambda reply: None)
     theirs, own = one_of_each(), one_of_each(user=site_admin)
     for made in (theirs, own):
-        Entry.objects.filter(pk=made.entry.pk).update(kind="reply", run=made.run)
+        Entry.objects.filter(pk=made.entry.pk).update(
+            kind="reply", run=made.run, details={"model": "scripted"}
+        )
         for view in ("change", "change", "spans/model-1", "requests/1"):
             assert client.get(f"/admin/conversations/run/{made.run.pk}/{view}/").status_code == 200
     call_command("trace", str(theirs.run.pk), stdout=StringIO())
