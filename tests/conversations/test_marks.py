@@ -55,7 +55,7 @@ def test_marks_are_personal_and_follow_what_can_be_seen(person, teammate, outsid
     for path in paths:
         teammate.do("DELETE", path)
     assert marks(teammate) == set()
-    assert person.ask("GET", "marks/")[1]["message"].startswith("workspace:")
+    assert person.ask("GET", "marks/")[1]["fields"].keys() == {"workspace"}
 
 
 def test_a_pin_is_listed_however_old_it_is(person, django_assert_num_queries):
