@@ -28,6 +28,14 @@ UNAVAILABLE = RefusalError(
     "unavailable", "The database is not answering. Try again in a moment.", status=503
 )
 
+# What we say where DRF names the fault but not the cure.
+ADVICE = {
+    "not_authenticated": "Sign in, or send an API token as “Authorization: Bearer TOKEN”.",
+    "unsupported_media_type": (
+        "Send JSON with “Content-Type: application/json”, or an upload as multipart/form-data."
+    ),
+}
+
 
 class ErrorSerializer(serializers.Serializer[None]):
     code = serializers.CharField(help_text="Stable, for programs.")
@@ -68,7 +76,8 @@ def as_refusal(error: Exception) -> RefusalError | None:
             refusal.retry_after = getattr(error, "wait", None)
             return refusal
         case exceptions.APIException():
-            return RefusalError(error.default_code, str(error.detail), status=error.status_code)
+            message = ADVICE.get(error.default_code, str(error.detail))
+            return RefusalError(error.default_code, message, status=error.status_code)
     if isinstance(error, OUTAGES):
         logger.warning("The database is unavailable: %s", error)
         return UNAVAILABLE
@@ -93,5 +102,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response:
 @csrf_exempt
 def no_such_endpoint(request: HttpRequest) -> JsonResponse:
     hint = "See /api/v1/docs/." if request.path.endswith("/") else "Addresses end with a slash."
+    if request.path.endswith("/chat/completions") or request.path == "/v1/models":
+        hint = "An OpenAI client's base URL ends with /api/openai/v1."
     refusal = RefusalError("not_found", f"There is no such endpoint. {hint}", status=404)
     return JsonResponse(error_body(refusal), status=refusal.status)

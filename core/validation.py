@@ -27,6 +27,7 @@ WORDING = {
         "must be an id."
     ),
     r"Enter a valid URL\.": "must be a full address, such as https://example.com.",
+    r"Datetime has wrong format\..*": "must be a time such as 2030-01-31T09:00:00Z.",
     r"Enter a valid email address\.": "must be an email address.",
     r"Expected a list of items.*": "must be a list.",
     r"(?:Invalid data\. )?Expected a dictionary.*|No data provided": "must be an object.",

@@ -24,7 +24,8 @@ def choose_model(*, asked: str = "", last_used: str = "") -> Model:
         message = "No model is set up yet. A site admin can add one under Settings, Models."
         raise RefusalError("no_model", message, status=409)
     if asked and asked not in models:
-        raise RefusalError("unknown_model", f"There is no model “{asked}”. Pick another.")
+        message = f"There is no model “{asked}”. Pick another, such as “{next(iter(models))}”."
+        raise RefusalError("unknown_model", message)
     return models.get(asked or last_used) or next(iter(models.values()))
 
 

@@ -9,7 +9,7 @@ from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from core.api import parse
+from core.api import InvalidError, parse
 from workspaces import tokens
 from workspaces.access import person, workspaces_of
 from workspaces.idempotency import ShownOnce, idempotent
@@ -18,7 +18,9 @@ from workspaces.models import Scope, Token
 
 class ServiceTokenSerializer(serializers.ModelSerializer[Token]):
     scopes = serializers.ListField(
-        child=serializers.ChoiceField(Scope.choices),
+        child=serializers.ChoiceField(
+            Scope.choices, error_messages={"invalid_choice": f"Use {', '.join(Scope.values)}."}
+        ),
         min_length=1,
         error_messages={"min_length": "Choose at least one."},
         default=[Scope.WRITE.value, Scope.OPENAI.value],
@@ -60,6 +62,10 @@ class Tokens(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericVi
         """Return what the request asks of a new token."""
         tokens.check_room(self.get_queryset())
         fields = parse(cast(Any, self.serializer_class), self.request.data)
+        # The defaults are generous, so a misspelt limit must not pass unnoticed.
+        if unknown := sorted(self.request.data.keys() - self.get_serializer().fields.keys()):
+            advice = "Its limits are scopes, expires_at, workspace and permissions."
+            raise InvalidError({unknown[0]: f"A token has no field “{unknown[0][:80]}”. {advice}"})
         maker = cast(Token | None, self.request.auth)
         expires_at = tokens.expiry_within(maker, fields["expires_at"])
         return fields | {"expires_at": expires_at, "by": person(self.request)}

@@ -21,7 +21,10 @@ from workspaces.models import Member
 
 class WebhookSerializer(serializers.ModelSerializer[Webhook]):
     events = serializers.ListField(
-        child=serializers.ChoiceField(WebhookEvent.values),
+        child=serializers.ChoiceField(
+            WebhookEvent.values,
+            error_messages={"invalid_choice": f"Use {', '.join(WebhookEvent.values)}."},
+        ),
         allow_empty=False,
         error_messages={"empty": "Choose at least one event."},
     )

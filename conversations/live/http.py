@@ -30,6 +30,9 @@ MAX_BEHIND_SECONDS = 30
 # Only the launcher's Daphne paces. A stock one would buffer without limit. A client reconnects.
 STREAM_BYTES = 16_000_000
 PACED = {"type": "http.response.body", "more_body": True, "paced": True}
+ONLY_GET = RefusalError(
+    "method_not_allowed", "Read events with GET. Post a message to messages/.", status=405
+)
 STREAM_HEADERS = [
     (b"content-type", b"text/event-stream"),
     (b"cache-control", b"no-store"),
@@ -39,6 +42,8 @@ STREAM_HEADERS = [
 
 async def event_stream(scope: Scope, receive: Receive, send: Send) -> None:
     """Send a conversation's events as server-sent events."""
+    if scope["method"] != "GET":
+        return await _refuse(send, ONLY_GET)
     conversation_id = scope["url_route"]["kwargs"]["pk"]
     last_event = dict(scope["headers"]).get(b"last-event-id", b"")[:18]
     try:
@@ -137,6 +142,8 @@ async def _until_disconnect(work: Coroutine[Any, Any, None], receive: Receive) -
 
 async def _refuse(send: Send, refusal: RefusalError) -> None:
     headers = [(b"content-type", b"application/json")]
+    if refusal is ONLY_GET:
+        headers.append((b"allow", b"GET"))
     if refusal.retry_after:
         headers.append((b"retry-after", b"%d" % refusal.retry_after))
     await send({"type": "http.response.start", "status": refusal.status, "headers": headers})

@@ -70,6 +70,15 @@ def test_a_token_makes_no_stronger_or_longer_lived_one(person):
             assert person.ask("POST", path, {"name": "Bad", **bad})[0] == 400
 
 
+def test_a_misspelt_limit_makes_no_token(person):
+    before = Token.objects.count()
+    for path in ("tokens/", f"workspaces/{person.workspace_id}/service-tokens/"):
+        for name, value in {"scope": ["read"], "expires_in": 60}.items():
+            status, refusal = person.ask("POST", path, {"name": "CI", name: value})
+            assert (status, list(refusal["fields"])) == (400, [name])
+    assert Token.objects.count() == before
+
+
 def test_a_token_names_a_workspace_and_a_mode_and_notes_its_use(person, outsider):
     second = person.post("workspaces/", name="Second")["id"]
     plain, named = holder(person), holder(person, workspace=second, permissions="auto")
