@@ -53,9 +53,10 @@ export function SecretDialog({
   title,
   secret,
   copy,
+  usage,
   onClose,
   children,
-}: Props & { secret: string; copy: string }) {
+}: Props & { secret: string; copy: string; usage?: ComponentChildren }) {
   const id = useId();
   const done = (
     <Button variant="primary" onClick={() => dismiss(id)}>
@@ -69,6 +70,7 @@ export function SecretDialog({
         <code>{secret}</code>
         <CopyButton text={secret} label={copy} />
       </div>
+      {usage}
     </Dialog>
   );
 }

@@ -7,7 +7,7 @@ import { api } from "../api/client";
 import type { Schemas } from "../api/types";
 import { PERMISSION_MODES } from "../chat/permissions";
 import { workspaces } from "../session";
-import { FormDialog, SecretDialog } from "../settings/dialogs";
+import { FormDialog } from "../settings/dialogs";
 import { Row, Rows } from "../settings/parts";
 import { useList } from "../settings/useList";
 import { ago } from "../time";
@@ -15,6 +15,7 @@ import { Button } from "../ui/Button";
 import { Badge } from "../ui/Notice";
 import { Page } from "../ui/Page";
 import { More } from "../ui/usePages";
+import { NewSecret } from "./NewSecret";
 import { NewTokenDialog } from "./NewTokenDialog";
 import { SCOPES } from "./scopes";
 
@@ -35,7 +36,8 @@ function rights({ scopes = [], workspace, permissions }: Token, service?: boolea
   const mode = PERMISSION_MODES.find(({ value }) => value === permissions)?.label;
   const named = workspaces.value.find(({ id }) => !workspace || id === workspace);
   const place = service ? "" : ` in ${named?.name ?? "a workspace that you left"}`;
-  return `${labels.join(", ")} · OpenAI calls: ${mode}${place}`;
+  const calls = scopes.includes("all") ? " · OpenAI endpoint" : ""; // Otherwise the last label.
+  return `${labels.join(", ")}${calls} (${mode}${place})`;
 }
 
 function life({ last_used_at, expires_at, expired }: Token): string {
@@ -46,11 +48,11 @@ function life({ last_used_at, expires_at, expired }: Token): string {
 export function Tokens({ title, path, empty, service, children }: Props) {
   const tokens = useList<Token>(path);
   const [making, setMaking] = useState(false);
-  const [secret, setSecret] = useState<string | null>(null);
+  const [made, setMade] = useState<Schemas["NewToken"] | null>(null);
   const [revoking, setRevoking] = useState<Token | null>(null);
 
   async function make(terms: Schemas["TokenRequest"]): Promise<void> {
-    setSecret((await api.post<Schemas["NewToken"]>(path, terms)).secret);
+    setMade(await api.post<Schemas["NewToken"]>(path, terms));
     tokens.reload();
   }
 
@@ -91,16 +93,7 @@ export function Tokens({ title, path, empty, service, children }: Props) {
       )}
       <More list={tokens} label="More tokens" />
       {making && <NewTokenDialog service={service} make={make} onClose={() => setMaking(false)} />}
-      {secret && !making && (
-        <SecretDialog
-          title="Your new token"
-          secret={secret}
-          copy="Copy token"
-          onClose={() => setSecret(null)}
-        >
-          Copy it now. It will not be shown again.
-        </SecretDialog>
-      )}
+      {made && !making && <NewSecret token={made} onClose={() => setMade(null)} />}
       {revoking && (
         <FormDialog
           title={`Revoke ${revoking.name}?`}

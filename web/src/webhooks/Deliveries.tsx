@@ -54,7 +54,7 @@ function useFollowed(first: Delivery, path: string, onChange: () => void) {
 }
 
 function Item({ first, path, onChange }: Props & { first: Delivery }) {
-  const [{ event, status, log, due_at, created_at, body }, set] = useFollowed(
+  const [{ id, event, status, log, due_at, created_at, body }, set] = useFollowed(
     first,
     path,
     onChange,
@@ -66,7 +66,9 @@ function Item({ first, path, onChange }: Props & { first: Delivery }) {
       <details>
         <summary>
           <code>{event}</code>
-          <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>
+          <Badge tone={STATUSES[status].tone}>
+            {status === "pending" && problem ? "Retrying" : STATUSES[status].label}
+          </Badge>
           <time title={inFull(created_at)}>{ago(created_at)}</time>
           {problem && <small>{problem}</small>}
         </summary>
@@ -83,6 +85,9 @@ function Item({ first, path, onChange }: Props & { first: Delivery }) {
             </li>
           )}
         </ol>
+        <p>
+          <code>webhook-id: {id}</code>
+        </p>
         <pre>{JSON.stringify(JSON.parse(body), null, 2)}</pre>
         <Button small onClick={redeliver}>
           Redeliver

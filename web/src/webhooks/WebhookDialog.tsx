@@ -43,7 +43,9 @@ export function WebhookDialog({ path, webhook, onSaved, onClose }: Props) {
         {EVENT_NAMES.map((name) => (
           <label key={name}>
             <input type="checkbox" checked={events.includes(name)} onChange={() => flip(name)} />
-            {EVENTS[name]}
+            <span>
+              {EVENTS[name]} <code>{name}</code>
+            </span>
           </label>
         ))}
       </fieldset>
