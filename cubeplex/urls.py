@@ -47,7 +47,8 @@ api: list[URLPattern | URLResolver] = [
 ]
 urlpatterns = [
     path("api/v1/", include(api)),
-    re_path(r"^(?:api/|v1/|chat/completions$)", no_such_endpoint),
+    re_path(r"^api/", no_such_endpoint),
+    re_path(r"^(?:v1/|chat/completions$)", no_such_endpoint),  # Where OpenAI clients stray.
     re_path(
         r"^(?:[wcp]/[^/]+/?|(?:tasks|library|automations|bookmarks)/[^/]+/?|settings(?:/.*)?)?$",
         shell,

@@ -95,4 +95,4 @@ def _replay(repeat: IdempotencyKey) -> Response:
     first = IdempotencyKey.objects.get(user=repeat.user, key=repeat.key)
     if first.fingerprint != repeat.fingerprint:
         raise KEY_REUSED.again()
-    return Response(orjson.loads(first.body), status=first.status)
+    return Response(orjson.loads(first.body), first.status, headers={"Idempotent-Replayed": "true"})

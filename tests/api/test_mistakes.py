@@ -21,6 +21,13 @@ def test_a_refusal_names_the_cure(person, client):
         assert "/api/openai/v1" in astray.json()["message"]
 
 
+def test_a_repeat_says_that_it_is_one(person, client):
+    headers = {"Authorization": f"Bearer {person.token}", "Idempotency-Key": "once"}
+    call = ("/api/v1/tokens/", {"name": "CI"}, "application/json")
+    answers = [client.post(*call, headers=headers) for _ in range(2)]
+    assert [each.get("Idempotent-Replayed") for each in answers] == [None, "true"]
+
+
 def test_a_message_posted_to_the_event_stream_is_refused(loop):
     sent = []
 

@@ -210,6 +210,7 @@ PAGES = {
     "connectors/": MEMBER,  # An OAuth sign-in comes back here, and counts for its own person only.
     "healthz": ANYONE,
     "^api/": ANYONE,
+    "^(?:v1/": ANYONE,
 }
 LIVE = {"conversations/*/events/": READER, "runs/*/": READER, "socket/": READER}
 LIVE |= {"conversations/*/desktop/screen/": READER}

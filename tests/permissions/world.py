@@ -42,6 +42,8 @@ class World:
         """Most endpoints ignore what they do not know, so one body serves them."""
         if (method, route) == ("POST", "files/"):
             return {"workspace": self.workspace, "file": SimpleUploadedFile("a.txt", b"a")}
+        if route.endswith("tokens/"):
+            return {"workspace": self.workspace, "name": "a"}
         return {
             **{"workspace": self.workspace, "name": "a", "text": "a", "size": 0, "position": 0},
             **{"role": "member", "email": "new@example.com", "decision": "deny", "entry": 1},
