@@ -63,7 +63,7 @@ class Tokens(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericVi
         tokens.check_room(self.get_queryset())
         fields = parse(cast(Any, self.serializer_class), self.request.data)
         # The defaults are generous, so a misspelt limit must not pass unnoticed.
-        if unknown := sorted(self.request.data.keys() - self.get_serializer().fields.keys()):
+        if unknown := sorted(set(self.request.data) - set(TokenSerializer.Meta.fields)):
             advice = "Its limits are scopes, expires_at, workspace and permissions."
             raise InvalidError({unknown[0]: f"A token has no field “{unknown[0][:80]}”. {advice}"})
         maker = cast(Token | None, self.request.auth)
