@@ -19,6 +19,10 @@ class Setting:
     subagent: bool = False
     checkout: bool = False  # It works on a branch of its own.
 
+    @property
+    def pushes(self) -> bool:
+        return self.checkout and self.sandbox and not (self.read_only or self.subagent)
+
 
 @dataclass(frozen=True, slots=True)
 class Offer:

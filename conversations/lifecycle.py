@@ -10,7 +10,7 @@ from conversations.background.actions import has_unfinished_tasks
 from conversations.changes import Change, changing, creating
 from conversations.checkouts.assigning import assign_checkout
 from conversations.messages import Draft, accept
-from conversations.models import Conversation
+from conversations.models import Conversation, Run
 from conversations.placing import check_place
 from conversations.private import withhold
 from conversations.shapes import State
@@ -86,8 +86,16 @@ def edit_conversation(
             check_permissions(change.conversation.workspace, permissions)
             change.edit(permissions=permissions)
             change.hear(user.pk)
-            if change.run and change.run.permissions:  # A person's choice replaces an automation's.
-                change.update(change.run, permissions="")
+            _drop_own_modes(change)
+
+
+def _drop_own_modes(change: Change) -> None:
+    """A person's choice replaces an automation's, which retries and woken turns would inherit."""
+    Run.objects.filter(conversation=change.conversation).exclude(permissions="").update(
+        permissions=""
+    )
+    if change.run and change.run.permissions:
+        change.update(change.run, permissions="")
 
 
 def move_conversation(*, conversation: Conversation, user: User, project: Project | None) -> None:

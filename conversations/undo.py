@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from asgiref.sync import async_to_sync
+from django.db.models import QuerySet
 
 from conversations import folder, state
 from conversations.changes import changing, check_changeable
@@ -33,9 +34,7 @@ def diff_of(outcome: Entry, offset: int) -> list[FileDiff]:
 
 
 def presented_in(outcome: Entry) -> list[Presented]:
-    earlier = outcome.conversation.entries.filter(number__lt=outcome.number).order_by("number")
-    last = earlier.filter(kind=EntryKind.OUTCOME).values_list("number", flat=True).last()
-    calls = earlier.filter(number__gt=last or 0, details__has_key="artifact")
+    calls = _turn_ending_in(outcome).filter(details__has_key="artifact")
     return list({each["path"]: each for each in (c.details["artifact"] for c in calls)}.values())
 
 
@@ -46,6 +45,7 @@ def undo_turn(*, outcome: Entry, user: User) -> Entry:
         return outcome
     check_changeable(conversation)
     _check_quiet(conversation)
+    _check_not_a_sync(outcome)
     _check(_ask(snapshots.undo, conversation.sandbox, changes))
     with changing(conversation.pk, even_frozen=True) as change:  # The files are back already.
         outcome.refresh_from_db(fields=["details"])
@@ -55,6 +55,23 @@ def undo_turn(*, outcome: Entry, user: User) -> Entry:
             details = Details(note=note, changes=changes, undone=True)
             change.add(EntryKind.UNDO, author=user, details=details)
     return outcome
+
+
+def _turn_ending_in(outcome: Entry) -> QuerySet[Entry]:
+    earlier = outcome.conversation.entries.filter(number__lt=outcome.number).order_by("number")
+    last = earlier.filter(kind=EntryKind.OUTCOME).values_list("number", flat=True).last()
+    return earlier.filter(number__gt=last or 0)
+
+
+def _check_not_a_sync(outcome: Entry) -> None:
+    """The merge would stay in Git, so the next commit would revert other people's work."""
+    syncs = _turn_ending_in(outcome).filter(kind=EntryKind.TOOL, blocks__0__name="sync")
+    if syncs.filter(details__has_key="boot").exists():  # It was started.
+        sentence = (
+            "That turn merged in the base branch, so undoing it would revert other people's work. "
+            "Ask the agent to take back what you do not want."
+        )
+        raise RefusalError("synced", sentence, status=409)
 
 
 def _changes(outcome: Entry) -> Summary:

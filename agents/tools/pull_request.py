@@ -89,8 +89,7 @@ async def propose(sandbox: Sandbox, arguments: Arguments) -> Proposal:
 
 
 def offer(setting: Setting) -> Offer | None:
-    can = setting.checkout and setting.sandbox and not (setting.read_only or setting.subagent)
-    return Offer(tools=[TOOL.spec]) if can else None
+    return Offer(tools=[TOOL.spec]) if setting.pushes else None
 
 
 TOOL = Tool("pull_request", DESCRIPTION, Arguments, run, propose=propose)

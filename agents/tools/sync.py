@@ -12,7 +12,7 @@ from sandboxes.client import Sandbox
 
 DESCRIPTION = (
     "Fetch, and merge in the base branch and what others pushed to yours. "
-    "If your branch has been pushed before, this pushes it again."
+    "If your branch has been pushed before, this pushes the merge, but no other commit."
 )
 
 
@@ -31,17 +31,18 @@ async def run(call: Call, arguments: Arguments) -> Result:
         said.append(f"Merged {counted(synced.theirs, 'commit')} that others pushed to the branch.")
     if synced.pushed:
         said.append(f"Pushed `{checkout.branch}`.")
+    if synced.held_back:
+        said.append("Nothing was pushed: the branch has new work, which a Sync does not publish.")
     return Result(" ".join(said))
 
 
 async def propose(sandbox: Sandbox, arguments: Arguments) -> Proposal:
-    risk = "It changes files, and pushes the branch if that is on GitHub already."
+    risk = "It changes files, and pushes the merge if the branch is on GitHub already."
     return Proposal("Sync the branch", "Merge in the base branch", risk)
 
 
 def offer(setting: Setting) -> Offer | None:
-    can = setting.checkout and setting.sandbox and not (setting.read_only or setting.subagent)
-    return Offer(tools=[TOOL.spec]) if can else None
+    return Offer(tools=[TOOL.spec]) if setting.pushes else None
 
 
 TOOL = Tool("sync", DESCRIPTION, Arguments, run, propose=propose)

@@ -32,6 +32,7 @@ class Synced:
     from_base: int
     theirs: int
     pushed: bool
+    held_back: bool  # It was not pushed, since that would publish the checkout's own commits.
 
 
 @dataclass(frozen=True)
@@ -72,14 +73,18 @@ async def push(checkout: Checkout) -> Pushed:
 
 
 async def sync(checkout: Checkout) -> Synced:
-    """Merge the base branch in. Only a branch that is on the server already is pushed."""
+    """Merge the base branch in, and push that to a branch that is on the server already.
+
+    Only merges are pushed: new work needs its own approval, and a draft to arrive in.
+    """
     await clone(checkout)
     fetched = await _fetch(checkout)
     theirs = await fetched.merge(checkout.branch, fetched.tips["branch"])
     from_base = await fetched.merge(checkout.base, fetched.tips["base"])
     before = fetched.tips["branch"]
-    pushed = bool(before) and (await _send(checkout, fetched))[0] != before
-    return Synced(from_base, theirs, pushed)
+    held_back = bool(before and await fetched.run(scripts.UNPUBLISHED))
+    pushed = bool(before and not held_back) and (await _send(checkout, fetched))[0] != before
+    return Synced(from_base, theirs, pushed, held_back)
 
 
 async def note(checkout: Checkout, **fields: object) -> None:

@@ -34,6 +34,9 @@ elif ! git show-ref --quiet --verify "refs/heads/$BRANCH"; then  # It is a fork'
   git branch "$BRANCH"
   git symbolic-ref HEAD "refs/heads/$BRANCH"
 fi
+# What the browser downloads may come from behind a sign-in, and must not be committed by accident.
+mkdir -p .git/info
+[ -n "$(git ls-tree HEAD downloads)" ] || echo /downloads/ >> .git/info/exclude
 """
 
 # It prints how many commits $TIP brought.
@@ -50,6 +53,11 @@ if ! said=$(git merge --ff --no-edit -m "Merge $NAME into $BRANCH" "$TIP" 2>&1);
     "Resolve them, keeping what both sides meant. Test, commit, and then repeat this call."
 fi
 echo "$count"
+"""
+
+# It prints a commit that the server lacks and that is no merge, if there is one.
+UNPUBLISHED = """
+git rev-list -1 --no-merges "refs/heads/$BRANCH" --not $BASE_TIP $BRANCH_TIP
 """
 
 # It prints the commit, and the bundle if the server lacks any of it.

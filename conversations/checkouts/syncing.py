@@ -1,6 +1,6 @@
 """Sync is a message like any other. `agents.checkouts` knows its words, and answers them itself."""
 
-from conversations import queue
+from conversations import board, queue
 from conversations.changes import changing
 from conversations.checkouts.models import Checkout
 from conversations.messages import Draft, Receipt, accept, compose
@@ -25,6 +25,7 @@ def ask_to_sync(*, conversation: Conversation, user: User) -> Receipt:
         if change.conversation.effective_permissions == Permissions.READ_ONLY:
             sentence = "Sync changes files. Switch the permission mode to Ask or Auto first."
             raise RefusalError("read_only", sentence, status=409)
+        board.admit(change)
         if not change.run:
             return accept(change, user, Draft(WORDS))
         if waiting := next((each for each in change.queue if each.text == WORDS), None):

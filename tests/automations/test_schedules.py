@@ -14,6 +14,7 @@ from automations.schedules.models import Automation, Firing
 from automations.schedules.times import following, upcoming
 from conversations.models import Conversation, Run
 from cubeplex.removal import cut_off
+from tests.conversations.test_undo import shell
 from tests.scripted import call, script
 from tests.services import wait_until
 from workspaces.models import AuditRecord, Workspace
@@ -159,6 +160,19 @@ def test_its_mode_holds_for_its_own_turns_only(person, teammate, worker, scripte
     turn_of(person, careful)
     before, now = (str(each.body["tools"]) for each in scripted.turn_requests[-2:])
     assert ("'bash'" in before, "'bash'" in now) == (True, False)
+
+
+def test_a_mode_that_a_person_picks_later_holds_for_the_turn_that_its_task_wakes(person, worker):
+    chat = person.start()
+    step = {
+        "calls": [call("bash", command="until [ -e go ]; do sleep 0.02; done", background=True)]
+    }
+    turn_of(person, make(person, conversation=chat, permissions="auto", prompt=script(step, "On.")))
+    person.do("PATCH", f"conversations/{chat}/", {"permissions": "read_only"})
+    shell(chat, "touch go")
+    wait_until(lambda: len(person.entries(chat, "outcome")) == 2)
+    woken = Run.objects.get(pk=person.entries(chat, "outcome")[-1]["run"])
+    assert woken.conversation.permissions_for(woken) == "read_only"
 
 
 def test_it_ends_with_its_owner(person, teammate, model):

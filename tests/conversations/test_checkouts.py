@@ -171,6 +171,14 @@ def test_a_clean_sync_needs_no_model_and_conflicts_go_to_the_agent(
     assert sync(person, chat) == f"Merged 1 commit from `main`. Pushed `{branch}`."
     assert (origin(f"git show {branch}:news.txt"), scripted.turn_requests) == ("New", [])
     assert [*files(person, last_turn(person, chat))] == ["news.txt"]
+    assert person.ask("POST", f"{last_turn(person, chat)}undo/")[1]["code"] == "synced"
+
+    published = origin(f"git rev-parse {branch}")
+    shell(chat, "mkdir downloads; touch draft downloads/payslip; git add -A; git commit -qm Draft")
+    assert "Nothing was pushed" in sync(person, chat)
+    assert origin(f"git rev-parse {branch}") == published
+    push(chat)
+    assert origin(f"git ls-tree --name-only {branch}").split() == ["draft", "news.txt", "price.txt"]
 
     origin.commit("main", "echo 20 > price.txt")
     sync(person, chat)
@@ -198,5 +206,9 @@ def test_a_checkout_that_cannot_be_made_says_why_and_can_be_tried_again(person, 
     first, second = (r.body["messages"][-1]["content"] for r in scripted.turn_requests[-2:])
     assert r"No compiler\nThe set-up script failed (exit code 1)." in first
     assert "10" in second
+    person.do("PATCH", f"conversations/{chat}/", {"permissions": "ask"})
+    assert person.talk(chat, doing("ls"))["status"] == "waiting"
+    person.do("PATCH", f"conversations/{chat}/", {"status": "completed"})
+    assert person.ask("POST", f"conversations/{chat}/sync/")[1]["code"] == "completed"
     status, refusal = person.ask("POST", f"conversations/{person.start()}/sync/")
     assert (status, refusal["code"]) == (409, "no_checkout")

@@ -77,7 +77,8 @@ class GitHub:
 
     async def _renew_token(self) -> None:
         """Ask, as the App, for a token that reaches this repository and no other."""
-        repository, proof = self.repository, _proof(self.repository)
+        repository = self.repository
+        proof = await asyncio.to_thread(_proof, repository)  # Checking an RSA key is slow.
         found = await self._send("GET", f"{self._root}/installation", proof)
         if found.status_code == 404:
             raise GitHubError(f"App {repository.app_id} is not installed on {repository.name}.")
