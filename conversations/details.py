@@ -237,6 +237,7 @@ class Details(TypedDict, total=False):
     window: int
     # A tool call
     approved: bool
+    merged: bool  # The call brought other people's commits into the checkout.
     boot: str
     room: int  # Characters allowed in its result.
     started_at: str

@@ -45,7 +45,7 @@ def undo_turn(*, outcome: Entry, user: User) -> Entry:
         return outcome
     check_changeable(conversation)
     _check_quiet(conversation)
-    _check_not_a_sync(outcome)
+    _check_merged_nothing(outcome)
     _check(_ask(snapshots.undo, conversation.sandbox, changes))
     with changing(conversation.pk, even_frozen=True) as change:  # The files are back already.
         outcome.refresh_from_db(fields=["details"])
@@ -63,15 +63,14 @@ def _turn_ending_in(outcome: Entry) -> QuerySet[Entry]:
     return earlier.filter(number__gt=last or 0)
 
 
-def _check_not_a_sync(outcome: Entry) -> None:
+def _check_merged_nothing(outcome: Entry) -> None:
     """The merge would stay in Git, so the next commit would revert other people's work."""
-    syncs = _turn_ending_in(outcome).filter(kind=EntryKind.TOOL, blocks__0__name="sync")
-    if syncs.filter(details__has_key="boot").exists():  # It was started.
+    if _turn_ending_in(outcome).filter(details__has_key="merged").exists():
         sentence = (
-            "That turn merged in the base branch, so undoing it would revert other people's work. "
+            "That turn merged in other people's commits, and undoing it would revert their work. "
             "Ask the agent to take back what you do not want."
         )
-        raise RefusalError("synced", sentence, status=409)
+        raise RefusalError("merged", sentence, status=409)
 
 
 def _changes(outcome: Entry) -> Summary:

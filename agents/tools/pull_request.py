@@ -53,7 +53,7 @@ async def _publish(call: Call, arguments: Arguments, said: list[str]) -> None:
     if pull is None and "title" not in texts:
         raise RefusalError("invalid", UNTITLED)
     await reviews.withdraw_if_changed(call.entry, call.sandbox)  # GitHub may just have had news.
-    said += _told(await git.push(checkout), checkout)
+    said += _told(await git.push(checkout, call.entry), checkout)
     if pull is None:
         ends = {"head": checkout.branch, "base": checkout.base}
         pull = await actions.open_draft(checkout.conversation_id, repository, **ends, **texts)

@@ -23,7 +23,7 @@ class Arguments(ToolArguments):
 @fitted
 async def run(call: Call, arguments: Arguments) -> Result:
     checkout = await database(Checkout.objects.get, pk=call.sandbox.key)
-    synced, base = await git.sync(checkout), f"`{checkout.base}`"
+    synced, base = await git.sync(checkout, call.entry), f"`{checkout.base}`"
     said = [f"The branch is up to date with {base}."]
     if synced.from_base:
         said = [f"Merged {counted(synced.from_base, 'commit')} from {base}."]

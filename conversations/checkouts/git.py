@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from uuid import uuid4
 
+from conversations.changes import changing
 from conversations.checkouts import scripts
 from conversations.checkouts.models import Checkout
+from conversations.models import Entry
 from core.database import database
 from core.errors import RefusalError
 from sandboxes.client import Remote, Sandbox, Tips
@@ -47,9 +49,14 @@ class Fetched:
         tips = {"BASE_TIP": self.tips["base"], "BRANCH_TIP": self.tips["branch"]}
         return await _run(self.sandbox, self.remote, script, **tips, **variables)
 
-    async def merge(self, branch: str, tip: str) -> int:
-        said = await self.run(scripts.MERGE, NAME=f"origin/{branch}", TIP=tip or "HEAD")
-        return int(said.rpartition("\n")[2])
+    async def merge(self, branch: str, tip: str, call: Entry | None) -> int:
+        """Return how many commits it brought. `call` is marked first, as conflicts are refusals."""
+        said = await self.run(scripts.BEFORE_MERGE, TIP=tip or "HEAD")
+        if count := int(said.rpartition("\n")[2]):
+            if call:
+                await database(_mark_merging, call)
+            await self.run(scripts.MERGE, NAME=f"origin/{branch}", TIP=tip)
+        return count
 
 
 async def clone(checkout: Checkout) -> None:
@@ -63,24 +70,24 @@ async def clone(checkout: Checkout) -> None:
     await note(checkout, cloned=True)
 
 
-async def push(checkout: Checkout) -> Pushed:
+async def push(checkout: Checkout, call: Entry | None = None) -> Pushed:
     """Push its commits, after merging any that others have pushed to its branch."""
     await clone(checkout)
     fetched = await _fetch(checkout)
-    theirs = await fetched.merge(checkout.branch, fetched.tips["branch"])
+    theirs = await fetched.merge(checkout.branch, fetched.tips["branch"], call)
     commit, uncommitted = await _send(checkout, fetched)
     return Pushed(commit, theirs, uncommitted)
 
 
-async def sync(checkout: Checkout) -> Synced:
+async def sync(checkout: Checkout, call: Entry) -> Synced:
     """Merge the base branch in, and push that to a branch that is on the server already.
 
     Only merges are pushed: new work needs its own approval, and a draft to arrive in.
     """
     await clone(checkout)
     fetched = await _fetch(checkout)
-    theirs = await fetched.merge(checkout.branch, fetched.tips["branch"])
-    from_base = await fetched.merge(checkout.base, fetched.tips["base"])
+    theirs = await fetched.merge(checkout.branch, fetched.tips["branch"], call)
+    from_base = await fetched.merge(checkout.base, fetched.tips["base"], call)
     before = fetched.tips["branch"]
     held_back = bool(before and await fetched.run(scripts.UNPUBLISHED))
     pushed = bool(before and not held_back) and (await _send(checkout, fetched))[0] != before
@@ -91,6 +98,12 @@ async def note(checkout: Checkout, **fields: object) -> None:
     await database(Checkout.objects.filter(pk=checkout.pk).update, **fields)
     for name, value in fields.items():
         setattr(checkout, name, value)
+
+
+def _mark_merging(call: Entry) -> None:
+    with changing(call.conversation_id, even_frozen=True) as change:
+        call.refresh_from_db(fields=["details"])  # Another worker may have taken it over.
+        change.update(call, details=call.details | {"merged": True})
 
 
 async def _fetch(checkout: Checkout) -> Fetched:

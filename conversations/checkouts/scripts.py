@@ -9,6 +9,7 @@ exec 9> /tmp/.checkout.lock
 flock 9
 git() { command git -c core.hooksPath=/dev/null -c core.fsmonitor=false "$@" 9>&-; }
 refuse() { printf '%s\\n' "$@"; exit 1; }
+conflicts() { git -c core.quotePath=false diff --name-only --diff-filter=U; }
 """
 
 KNOWN = """
@@ -39,20 +40,21 @@ mkdir -p .git/info
 [ -n "$(git ls-tree HEAD downloads)" ] || echo /downloads/ >> .git/info/exclude
 """
 
-# It prints how many commits $TIP brought.
-MERGE = """
-conflicts() { git -c core.quotePath=false diff --name-only --diff-filter=U; }
+# It prints how many commits $TIP would bring.
+BEFORE_MERGE = """
 [ "$(git symbolic-ref --quiet HEAD)" = "refs/heads/$BRANCH" ] ||
   refuse "The checkout is not on $BRANCH. Bring your commits to that branch first."
 [ ! -e .git/MERGE_HEAD ] ||
   refuse "A merge is unfinished. Resolve its conflicts and commit first." "$(conflicts)"
-count=$(git rev-list --count "HEAD..$TIP")
+git rev-list --count "HEAD..$TIP"
+"""
+
+MERGE = """
 if ! said=$(git merge --ff --no-edit -m "Merge $NAME into $BRANCH" "$TIP" 2>&1); then
   [ -e .git/MERGE_HEAD ] || refuse "Git could not merge $NAME:" "$said"
   refuse "Merging $NAME left conflicts in:" "$(conflicts)" \\
     "Resolve them, keeping what both sides meant. Test, commit, and then repeat this call."
 fi
-echo "$count"
 """
 
 # It prints a commit that the server lacks and that is no merge, if there is one.

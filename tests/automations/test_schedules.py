@@ -134,6 +134,17 @@ def test_a_firing_that_cannot_happen_says_why(person, teammate, model):
     assert teammate.ask("PATCH", path, {"prompt": "/clear"})[0] == 400
 
 
+def test_a_completed_conversation_takes_no_firing(person, model):
+    chat = person.start()
+    path = make(person, conversation=chat)
+    person.do("PATCH", f"conversations/{chat}/", {"status": "completed"})
+    come_due(seconds=1)
+    assert history(person, path) == [
+        ("skipped", "This conversation is completed. Reopen it first.")
+    ]
+    assert person.said(chat) == []
+
+
 def test_its_mode_holds_for_its_own_turns_only(person, teammate, worker, scripted):
     asking, free = person.start(open=True), person.start(permissions="auto")
     bold = make(person, conversation=asking, permissions="auto", prompt=COMMAND)

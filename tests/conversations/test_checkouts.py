@@ -171,7 +171,7 @@ def test_a_clean_sync_needs_no_model_and_conflicts_go_to_the_agent(
     assert sync(person, chat) == f"Merged 1 commit from `main`. Pushed `{branch}`."
     assert (origin(f"git show {branch}:news.txt"), scripted.turn_requests) == ("New", [])
     assert [*files(person, last_turn(person, chat))] == ["news.txt"]
-    assert person.ask("POST", f"{last_turn(person, chat)}undo/")[1]["code"] == "synced"
+    assert person.ask("POST", f"{last_turn(person, chat)}undo/")[1]["code"] == "merged"
 
     published = origin(f"git rev-parse {branch}")
     shell(chat, "mkdir downloads; touch draft downloads/payslip; git add -A; git commit -qm Draft")
@@ -185,6 +185,7 @@ def test_a_clean_sync_needs_no_model_and_conflicts_go_to_the_agent(
     told = scripted.turn_requests[-1].body["messages"][-1]["content"]
     assert r"Merging origin/main left conflicts in:\nprice.txt" in told
     assert origin(f"git show {branch}:price.txt") == "11"
+    assert person.ask("POST", f"{last_turn(person, chat)}undo/")[1]["code"] == "merged"
 
     person.do("PATCH", f"conversations/{chat}/", {"permissions": "auto"})
     steps = [call("bash", command="echo 21 > price.txt; git commit -qam Both"), call("sync")]
