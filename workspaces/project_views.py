@@ -29,13 +29,14 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
     folder = serializers.CharField(source="folder.path", allow_null=True, read_only=True)
     variables = serializers.SerializerMethodField(help_text="Their names. Values are never shown.")
     can_manage = serializers.SerializerMethodField()
+    connected = serializers.SerializerMethodField(help_text="To GitHub: new tasks get a checkout.")
 
     class Meta:
         model = Project
         fields = read_only_fields = [
             *("id", "workspace", "creator", "name", "open", "opens_conversations", "instructions"),
             *("setup_script", "variables", "git_url", "cloned", "folder", "status", "log"),
-            "can_manage",
+            *("can_manage", "connected"),
         ]
 
     def get_variables(self, project: Project) -> list[str]:
@@ -43,6 +44,9 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 
     def get_can_manage(self, project: Project) -> bool:
         return can_manage(person(self.context["request"]), project)
+
+    def get_connected(self, project: Project) -> bool:
+        return hasattr(project, "repository")
 
 
 class ProjectSettingsSerializer(serializers.Serializer[None]):
@@ -76,7 +80,8 @@ class ProjectViewSet(
     filterset_fields = ["workspace"]
 
     def get_queryset(self) -> QuerySet[Project]:
-        return projects_of(person(self.request)).order_by("created_at")
+        theirs = projects_of(person(self.request)).select_related("repository")
+        return theirs.order_by("created_at")
 
     @extend_schema(request=NewProjectSerializer, responses={201: ProjectSerializer})
     @idempotent

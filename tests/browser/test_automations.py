@@ -25,6 +25,8 @@ def test_an_automation_is_made_run_changed_to_a_webhook_and_deleted(tab):
     page.get_by_role("list", name="History").get_by_role("link").click()
     expect(tab.timeline).to_contain_text("Automation “<b>Digest</b>”, for")
     page.go_back()
+    page.get_by_role("link", name="All automations").click()
+    main.get_by_role("link", name="<b>Digest</b>").click()
     tab.button("Edit").click()
     dialog.get_by_label("When").select_option("When a webhook arrives")
     tab.button("Save").click()

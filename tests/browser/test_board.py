@@ -13,6 +13,8 @@ def test_a_task_crosses_the_board(tab):
 
     tab.sidebar.get_by_role("link", name="Tasks", exact=True).click()
     tab.button("New task").click()
+    dialog.get_by_label("Title").fill("  ")
+    expect(dialog.locator("input:invalid")).to_have_count(1)
     dialog.get_by_label("Title").fill("Paint the shed")
     page.keyboard.press("Enter")
     card("backlog").click()
@@ -25,6 +27,7 @@ def test_a_task_crosses_the_board(tab):
     card("active").press("Shift+ArrowRight")
     expect(card("under_review")).to_be_focused()
     card("under_review").drag_to(page.locator("[data-column=completed]"))
+    expect(dialog).to_have_accessible_name("Move to Completed?")
     expect(dialog).to_contain_text("Moving it to Completed deletes 1 message from Up next.")
     dialog.get_by_role("button", name="Move").press("Enter")
     expect(card("completed")).to_be_focused()

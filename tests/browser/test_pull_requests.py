@@ -40,3 +40,5 @@ def test_a_project_is_connected_and_its_pull_request_is_reviewed_and_resumed(tab
     tab.button("Resume").click()
     expect(tab.button("Mark ready")).to_be_visible()
     assert github.pulls[0]["draft"]
+    tab.pick("Conversation menu", "Sync")
+    expect(tab.footers).to_have_count(2)

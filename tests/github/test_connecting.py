@@ -41,6 +41,8 @@ def test_what_is_wrong_is_named_and_nothing_is_kept(person, github, reachable):
 
 def test_a_connection_is_changed_and_ended_without_showing_its_secrets(person, github, task):
     path, key = f"projects/{person.state(task)['project']}/repository/", pem(app_key())
+    project = path.removesuffix("repository/")
+    assert person.get(project)["connected"]
     github.run("branch", "release/9")
     person.do("PUT", path, {"base_branch": "release/9"})
     shown = person.do("PUT", path, {"app_id": APP_ID, "private_key": key})["repository"]
@@ -61,6 +63,7 @@ def test_a_connection_is_changed_and_ended_without_showing_its_secrets(person, g
     assert not any(secret in stored for secret in (TOKEN, token(), key[40:80], "known to both"))
     person.do("DELETE", path)
     assert person.get(path)["repository"] is person.state(task)["pull_request"] is None
+    assert not person.get(project)["connected"]
     assert [each.details["change"] for each in audited] == ["added", *["changed"] * 2, "removed"]
 
 

@@ -62,14 +62,8 @@ function CurrentPage() {
   if (conversation) return <Chat key={conversation.key} conversation={conversation} />;
 
   if (page === "tasks" && id === workspace.value?.id) return <BoardPage workspace={id} />;
-  if (page === "automations" && id === workspace.value?.id) {
-    return (
-      <>
-        <TopBar title="Automations" />
-        <AutomationsPage workspace={workspace.value} />
-      </>
-    );
-  }
+  if (page === "automations" && id === workspace.value?.id)
+    return <AutomationsPage workspace={workspace.value} />;
   if (page === "bookmarks" && id === workspace.value?.id) {
     return (
       <>

@@ -2040,6 +2040,8 @@ export interface components {
             /** @description What the clone or the set-up script said. */
             readonly log: string;
             readonly can_manage: boolean;
+            /** @description To GitHub: new tasks get a checkout. */
+            readonly connected: boolean;
         };
         /**
          * ProjectTidying

@@ -91,7 +91,7 @@ function Uploading({ conversation, upload }: Props & { upload: Upload }) {
 function Consent({ conversation: { copyFiles, head } }: Props) {
   const project = head.value ? findProject(head.value.project) : routeProject.value;
   if (!project?.open || (head.value?.open ?? project.opens_conversations)) return null;
-  if (head.value?.checkout) return null; // Only its readers see its files.
+  if (head.value ? head.value.checkout : project.connected) return null; // Only its readers see its files.
   const toggle = () => {
     copyFiles.value = !copyFiles.value;
   };

@@ -71,7 +71,7 @@ export function AutomationDialog({ workspace, automation, onSaved, onClose }: Pr
       />
       <ScheduleFields
         plan={plan}
-        known={untouched ? automation.next_times : undefined}
+        known={untouched && !automation.paused ? automation.next_times : undefined}
         onPlan={setPlan}
       />
       <Destination workspace={workspace.id} value={destination} onValue={setDestination} />

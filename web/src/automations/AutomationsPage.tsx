@@ -1,6 +1,6 @@
 /** This person's automations in a workspace, or the one that the address names. */
 
-import { CalendarClock, Plus, Webhook } from "lucide-preact";
+import { ArrowLeft, CalendarClock, Plus, Webhook } from "lucide-preact";
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Schemas, Workspace } from "../api/types";
@@ -8,6 +8,7 @@ import { navigate, query } from "../router";
 import { SecretDialog } from "../settings/dialogs";
 import { Row, Rows } from "../settings/parts";
 import { useList } from "../settings/useList";
+import { TopBar } from "../sidebar/TopBar";
 import { Button } from "../ui/Button";
 import { Empty } from "../ui/Empty";
 import { Badge } from "../ui/Notice";
@@ -54,6 +55,14 @@ export default function AutomationsPage({ workspace }: { workspace: Workspace })
   );
   return (
     <>
+      <TopBar title={shown?.name ?? "Automations"}>
+        {shown && (
+          <a class="button ghost small" href={`/automations/${workspace.id}`}>
+            <ArrowLeft />
+            All automations
+          </a>
+        )}
+      </TopBar>
       {shown ? (
         <Details
           key={shown.id}

@@ -10,7 +10,7 @@ const ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone")];
 const DAYS = Array.from({ length: 28 }, (_, index) => String(index + 1));
 const PAUSE_MS = 250;
 
-/** `known` are the next times of a schedule that has not been changed. */
+/** `known` are the next times of a schedule that is neither changed nor paused. */
 type Props = { plan: Plan; known?: string[]; onPlan: (plan: Plan) => void };
 
 function options(pairs: [string, string][]) {
@@ -90,7 +90,7 @@ function Preview({ plan, known }: Omit<Props, "onPlan">) {
         ({ next_times }) => show(next_times),
         (error) => show([], explain(error)),
       );
-    const timer = setTimeout(() => (known?.length ? show(known) : ask()), PAUSE_MS);
+    const timer = setTimeout(() => (known ? show(known) : ask()), PAUSE_MS);
     return () => {
       wanted = false;
       clearTimeout(timer);
@@ -99,7 +99,9 @@ function Preview({ plan, known }: Omit<Props, "onPlan">) {
   const times = answer.times.slice(0, 3).map((time) => moment(time, answer.zone));
   return (
     <p class="automation-preview" role="status" data-invalid={!!answer.error}>
-      {answer.error || `Next: ${times.join(" · ") || "…"}`}
+      {known?.length === 0
+        ? "Its time has passed. Pick a later one to have it fire again."
+        : answer.error || `Next: ${times.join(" · ") || "…"}`}
     </p>
   );
 }

@@ -69,8 +69,10 @@ export function Card({ row }: { row: Row }) {
       <div class="board-facts">
         <Work row={row} />
         <span class="truncate" title={inFull(row.active_at)}>
-          {project && `${project} · `}
-          {ago(row.active_at)}
+          {/* A badge leaves no room for both. */}
+          {project && row.run_status === "waiting"
+            ? project
+            : [project, ago(row.active_at)].filter(Boolean).join(" · ")}
         </span>
         <Assignee row={row} />
       </div>

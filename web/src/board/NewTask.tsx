@@ -42,7 +42,15 @@ export function NewTask({ filter, onClose }: { filter: Filter; onClose: () => vo
   return (
     <Dialog title="New task" onClose={onClose} actions={actions}>
       <form id={form} class="new-task" onSubmit={onSubmit(add)}>
-        <TextField label="Title" required maxLength={200} value={title} onValue={setTitle} />
+        <TextField
+          label="Title"
+          required
+          pattern=".*\S.*"
+          title="A title needs more than spaces."
+          maxLength={200}
+          value={title}
+          onValue={setTitle}
+        />
         <SelectField label="Project" value={project} onValue={setProject}>
           <option value="">No project</option>
           <ProjectOptions workspace={workspace} />

@@ -1,8 +1,8 @@
 /** A conversation's title, renamed in place, its buttons and its menu. */
 
-import { Ellipsis, RotateCw, Share, Users } from "lucide-preact";
+import { Ellipsis, RefreshCw, RotateCw, Share, Users } from "lucide-preact";
 import { useLayoutEffect } from "preact/hooks";
-import { rename, restartSandbox } from "../conversation/commands";
+import { rename, restartSandbox, sync } from "../conversation/commands";
 import type { Conversation } from "../conversation/conversation";
 import { PanelButton } from "../panel/PanelButton";
 import { MoveChoices, ProjectCrumb } from "../projects/ProjectChoice";
@@ -71,6 +71,15 @@ export function Header({ conversation }: { conversation: Conversation }) {
       >
         <ConversationItems row={head} onRename={startRename}>
           <MenuGroup>
+            {head.checkout && (
+              <MenuItem
+                icon={RefreshCw}
+                hint="Brings in the base branch"
+                onSelect={() => sync(conversation)}
+              >
+                Sync
+              </MenuItem>
+            )}
             <MenuItem
               icon={RotateCw}
               hint="Ends its processes and keeps its files"

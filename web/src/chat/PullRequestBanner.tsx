@@ -15,7 +15,10 @@ type Props = { conversation: Conversation; pull: Schemas["PullRequestLink"] };
 export default function PullRequestBanner({ conversation, pull }: Props) {
   const { state, problem } = pull;
   const { busy, error, run } = useAttempt();
-  const [verb, label] = state === "ready" ? ["resume", "Resume"] : ["ready", "Mark ready"];
+  const [verb, label, hint] =
+    state === "ready"
+      ? ["resume", "Resume", "Make it a draft again"]
+      : ["ready", "Mark ready", "Move it to Under review"];
   const flip = () => {
     keepFocus();
     void run(() => api.post(`conversations/${conversation.id.value}/pull-request/${verb}/`));
@@ -23,7 +26,7 @@ export default function PullRequestBanner({ conversation, pull }: Props) {
   const actions = (state === "draft" || state === "ready") && (
     <>
       <SyncButton conversation={conversation} />
-      <Button small busy={busy} onClick={flip}>
+      <Button small busy={busy} title={hint} onClick={flip}>
         {label}
       </Button>
     </>

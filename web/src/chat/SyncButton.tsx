@@ -2,22 +2,21 @@
 
 import { RefreshCw } from "lucide-preact";
 import { useState } from "preact/hooks";
-import { api } from "../api/client";
+import { sync } from "../conversation/commands";
 import type { Conversation } from "../conversation/conversation";
 import { Button } from "../ui/Button";
-import { toastError } from "../ui/Toasts";
 import { keepFocus } from "./Composer";
 
 export function SyncButton({ conversation }: { conversation: Conversation }) {
   const [busy, setBusy] = useState(false);
-  const sync = async () => {
+  const onClick = async () => {
     setBusy(true);
     keepFocus();
-    await api.post(`conversations/${conversation.id.value}/sync/`).catch(toastError);
+    await sync(conversation);
     setBusy(false);
   };
   return (
-    <Button small icon={RefreshCw} busy={busy} title="Bring in the base branch" onClick={sync}>
+    <Button small icon={RefreshCw} busy={busy} title="Bring in the base branch" onClick={onClick}>
       Sync
     </Button>
   );

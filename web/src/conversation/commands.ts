@@ -30,6 +30,10 @@ export async function restartSandbox({ id }: Conversation): Promise<void> {
   }
 }
 
+export function sync({ id }: Conversation): Promise<boolean> {
+  return attempt(() => api.post(`conversations/${id.value}/sync/`));
+}
+
 export function rename(conversation: Conversation, title: string): void {
   void update(conversation, { title });
 }

@@ -3,11 +3,13 @@
 import { useEffect, useState } from "preact/hooks";
 import { api } from "../api/client";
 import type { Project, Schemas } from "../api/types";
+import { ask } from "../tidying/Confirm";
 import { Button } from "../ui/Button";
 import { CopyButton } from "../ui/CopyButton";
 import { LongTextField, SelectField, TextField } from "../ui/Field";
 import { Notice } from "../ui/Notice";
 import { useAttempt } from "../ui/useAttempt";
+import { recheckProjects } from "./projects";
 
 const NEEDS = "must read and write Contents and Pull requests.";
 
@@ -45,19 +47,23 @@ export function useConnection({ id, git_url }: Project) {
   useEffect(() => {
     if (git_url) void attempt.run(load);
   }, [id]);
-  const disconnect = () => attempt.run(() => api.delete(path).then(load));
+  const disconnect = () => api.delete(path).then(load).then(recheckProjects);
   return { ...attempt, connection, disconnect };
 }
 
 type ExistingProps = Partial<Props> & Pick<Props, "onSettings"> & ReturnType<typeof useConnection>;
 
 export function ExistingRepository({ settings = {}, onSettings, ...state }: ExistingProps) {
-  const { connection, busy, error } = state;
+  const { connection, error } = state;
   const saved = connection?.repository ?? undefined;
   const disconnect = (event: Event) => {
     (event.currentTarget as HTMLElement).closest("details")?.querySelector("summary")?.focus();
-    onSettings(undefined);
-    void state.disconnect();
+    ask({
+      title: "Disconnect from GitHub?",
+      text: "The credentials are forgotten, and tasks stop following their pull requests. Nothing changes on GitHub.",
+      verb: "Disconnect",
+      act: () => state.disconnect().then(() => onSettings(undefined)),
+    });
   };
   return (
     <details class="project-github">
@@ -90,7 +96,7 @@ export function ExistingRepository({ settings = {}, onSettings, ...state }: Exis
             <CopyButton text={connection.webhook_url} label="Copy the webhook's address" />
           </p>
           {saved && (
-            <Button small busy={busy} onClick={disconnect}>
+            <Button small onClick={disconnect}>
               Disconnect
             </Button>
           )}

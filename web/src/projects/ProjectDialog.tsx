@@ -51,6 +51,7 @@ export default function ProjectDialog({ id }: { id: string }) {
   const { busy, error, onSubmit } = useAttempt();
   const close = () => editProject(null);
   const where = workspace.value?.id ?? "";
+  const onGitHub = project ? project.connected : !!origin.repository;
   const locked = !!project && !project.can_manage;
 
   const save = async () => {
@@ -105,7 +106,9 @@ export default function ProjectDialog({ id }: { id: string }) {
             label="Who can open it"
             hint={
               audience !== "personal" &&
-              "Every member can read and change all of its files and memories."
+              (onGitHub
+                ? "Every member can read its code, change its memories, and have the agent push to GitHub."
+                : "Every member can read and change all of its files and memories.")
             }
             value={audience}
             onValue={(value) => setAudience(value as Audience)}
@@ -126,7 +129,11 @@ export default function ProjectDialog({ id }: { id: string }) {
               label="Set-up script"
               class="input code"
               spellcheck={false}
-              hint="Bash. It runs now, and again whenever it is changed."
+              hint={
+                onGitHub
+                  ? "Bash. It runs now, and once in each task’s checkout."
+                  : "Bash. It runs now, and again whenever it is changed."
+              }
               placeholder="pip install -r requirements.txt"
               value={script}
               onValue={setScript}

@@ -1,7 +1,7 @@
 /** A modal dialog that is open for as long as it is rendered. */
 
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 
 type Props = {
   title: string;
@@ -11,12 +11,12 @@ type Props = {
 };
 
 export function Dialog({ title, onClose, actions, children }: Props) {
-  const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
+  // Not labelled by an id: a dialog with a root of its own would repeat one from the app's.
   return (
-    <dialog ref={dialog} class="dialog" aria-labelledby={id} onClose={onClose}>
-      <h2 id={id}>{title}</h2>
+    <dialog ref={dialog} class="dialog" aria-label={title} onClose={onClose}>
+      <h2>{title}</h2>
       {children}
       <footer>{actions}</footer>
     </dialog>
