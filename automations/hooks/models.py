@@ -27,7 +27,7 @@ class Webhook(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4, editable=False)
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="webhooks")
     owner = models.ForeignKey(Member, models.CASCADE, related_name="webhooks")
-    url = models.CharField(max_length=1000)
+    url = EncryptedTextField(max_length=1000)
     events = models.JSONField()
     secret = EncryptedTextField()
     enabled = models.BooleanField(default=True)

@@ -67,7 +67,7 @@ class Migration(migrations.Migration):
             name='Webhook',
             fields=[
                 ('id', models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ('url', models.CharField(max_length=1000)),
+                ('url', core.encryption.EncryptedTextField(max_length=1000)),
                 ('events', models.JSONField()),
                 ('secret', core.encryption.EncryptedTextField()),
                 ('enabled', models.BooleanField(default=True)),

@@ -257,6 +257,6 @@ def test_bad_memories_are_refused_with_the_cause(person, monkeypatch):
     add(person, "Two")
     assert "already 2 personal memories" in refusal()
     assert "1000 characters" in refusal(text="x" * 1001)
-    assert "blank" in refusal(text=" ")
+    assert "cannot be empty" in refusal(text=" ")
     assert "needs a `project`" in refusal(scope="project")
     assert person.do("PATCH", f"memories/{first}/", {"text": "Uno"})["always"]

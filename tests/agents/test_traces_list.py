@@ -69,8 +69,9 @@ def test_runs_filter_by_status_model_workspace_person_and_date(client):
 
 def test_the_list_and_a_trace_take_a_fixed_number_of_queries(client, django_assert_num_queries):
     run, *_ = [a_run() for _ in range(10)]
+    reply = {"kind": "reply", "seq": 1, "details": {"model": "scripted"}}
     Entry.objects.bulk_create(
-        Entry(conversation=run.conversation, run=run, kind="reply", number=number, seq=1)
+        Entry(conversation=run.conversation, run=run, number=number, **reply)
         for number in range(500)
     )
     with django_assert_num_queries(7):
