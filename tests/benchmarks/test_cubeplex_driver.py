@@ -7,10 +7,16 @@ import pytest
 
 from benchmarks.drivers import Chat, Http
 from benchmarks.drivers.cubeplex import CubePlex
+from benchmarks.model import MODEL
 from benchmarks.servers import Server, mock_model
 from benchmarks.servers.cubeplex import add_model
 from benchmarks.turns import audit, talk
 
+REMOVE_MODEL = f"""
+from providers.actions import remove_provider
+from providers.models import Provider
+remove_provider(Provider.objects.get(routes__model__name={MODEL!r}))
+"""
 SHAPES = """
     SELECT kind, entry.status, run.status, author_id IS NULL, message_id IS NULL,
         settled_at IS NULL, ARRAY(SELECT jsonb_object_keys(details)),
@@ -26,6 +32,7 @@ def model_url(stack, tmp_path):
     with mock_model(tmp_path) as url:
         add_model(stack.env, url)
         yield url
+    stack.manage("shell", "-c", REMOVE_MODEL)  # The browser tests share this stack.
 
 
 async def test_a_person_goes_on_with_a_stored_chat_and_starts_another(stack, model_url):

@@ -19,6 +19,8 @@ from tests.scripted import call, script, words
 
 # A session's leader takes the first terminal that it opens as its own.
 ON_TERMINAL = "import os, sys; os.set_inheritable(os.open(sys.argv[1], os.O_RDWR), True); "
+# Tests that run as a background job inherit an ignored SIGINT, which no shell's prompt gives.
+ON_TERMINAL += "import signal; signal.signal(signal.SIGINT, signal.SIG_DFL); "
 ON_TERMINAL += "os.execv(sys.executable, [sys.executable, *sys.argv[2:]])"
 
 

@@ -7,14 +7,20 @@ import { toastError } from "../ui/Toasts";
 
 export const INPUT = "composer-files";
 
+// In a line, because a second import of a module can finish before the first.
+let arrivals: Promise<unknown> = Promise.resolve();
+
 export function pickFiles(): void {
   document.getElementById(INPUT)?.click();
 }
 
 export function attach(conversation: Conversation, list: FileList | null | undefined): void {
   const files = [...(list ?? [])]; // The browser empties the list once its event is over.
-  if (files.length)
-    import("./uploading").then(({ upload }) => upload(conversation, files), toastError);
+  if (!files.length) return;
+  arrivals = arrivals
+    .then(() => import("./uploading"))
+    .then(({ upload }) => upload(conversation, files))
+    .catch(toastError);
 }
 
 export function unreadable(conversation: Conversation): Attachment[] {
