@@ -15,8 +15,12 @@ export function Assignee({ row }: { row: Row }) {
   if (!name) return null;
   const label = `Assigned to ${name}`;
   return (
-    <span class="assignee" role="img" aria-label={label} title={label}>
-      {[...name][0]}
-    </span>
+    <span
+      class="assignee"
+      role="img"
+      aria-label={label}
+      title={label}
+      data-initial={[...name][0]}
+    />
   );
 }
