@@ -1,7 +1,7 @@
 /** The live picture, drawn by noVNC. The server decides whose input counts. */
 
 import RFB from "@novnc/novnc";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ROOT } from "../api/client";
 import { Button } from "../ui/Button";
 import { isKey } from "../ui/keys";
@@ -40,7 +40,8 @@ export function Screen({ path, mine }: Props) {
     };
   }, [path, round]);
 
-  useEffect(() => {
+  // Before the buttons show as enabled, or a quick press would be dropped.
+  useLayoutEffect(() => {
     const canvas = area.current?.querySelector("canvas");
     if (!vnc || !canvas) return;
     vnc.viewOnly = !mine;
