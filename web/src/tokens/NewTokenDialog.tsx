@@ -51,7 +51,7 @@ export function NewTokenDialog({ service, make, onClose }: Props) {
         value={name}
         onValue={setName}
       />
-      <fieldset class="token-scopes">
+      <fieldset class="tick-list token-scopes">
         <legend>Scopes</legend>
         {SCOPES.filter(({ value }) => !service || value !== "all").map((scope) => (
           <label key={scope.value}>

@@ -38,7 +38,7 @@ export function WebhookDialog({ path, webhook, onSaved, onClose }: Props) {
         value={url}
         onValue={setUrl}
       />
-      <fieldset class="webhook-events">
+      <fieldset class="tick-list webhook-events">
         <legend>Events</legend>
         {EVENT_NAMES.map((name) => (
           <label key={name}>
